@@ -1,0 +1,27 @@
+"""The few names that every layer shares."""
+
+from collections.abc import Callable
+from typing import Any
+
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+Box = tuple[int, int, int, int]  # left, top, right, bottom in pixels; ends excluded
+
+# Told the share of a long job that is done, from 0 to 1. It stops the job by raising Cancelled.
+Progress = Callable[[float], None]
+
+# Values of a label picture. In a comparison, DESIRED is entry A and UNDESIRED is entry B.
+UNMARKED, BACKGROUND, DESIRED, UNDESIRED, CONTROL = range(5)
+
+
+class Refusal(Exception):
+    """Input that cannot be used. The message is one plain sentence with the cause and the remedy."""
+
+
+class Cancelled(Exception):
+    """The examiner stopped a long job."""
+
+
+def unwatched(_share: float) -> None:
+    """The progress of a job that nobody is watching."""

@@ -1,0 +1,1 @@
+"""The mathematics of scanner and camera calibration."""

@@ -1,0 +1,1 @@
+"""The frozen case, its file and its evaluation."""

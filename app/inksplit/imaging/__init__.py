@@ -1,0 +1,1 @@
+"""Pictures: reading, writing, marks and colour tables."""

@@ -1,0 +1,1 @@
+"""Calibration profiles and the files they are built from."""

@@ -1,0 +1,1 @@
+"""Simulated documents, for samples and validation."""
