@@ -1,0 +1,77 @@
+"""The small dialogs, and the settings that remember where they were last used."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QSettings, Qt
+from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+
+from inksplit.storage import user_folder
+
+SCANS = (
+    "Scans and cases (*.inksplit *.tif *.tiff *.png *.jpg *.jpeg *.pdf *.bmp *.webp *.jp2 *.heic *.heif "
+    "*.dng *.cr2 *.cr3 *.nef *.arw *.raf *.orf *.rw2);;All files (*)"
+)
+PICTURES = "TIFF (*.tif *.tiff);;PNG (*.png)"
+
+
+def settings() -> QSettings:
+    return QSettings(str(user_folder("settings") / "window.ini"), QSettings.Format.IniFormat)
+
+
+def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(icon, "InkSplit", text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    return box
+
+
+def tell(parent: QWidget | None, text: str, details: str = "", good: bool = False) -> None:
+    box = _box(parent, QMessageBox.Icon.Information if good else QMessageBox.Icon.Warning, text)
+    box.setDetailedText(details)
+    box.exec()
+    box.deleteLater()
+
+
+def ask(parent: QWidget, text: str, *answers: str) -> str:
+    """The answer chosen. The first is the default, and the last is what Escape means."""
+    box = _box(parent, QMessageBox.Icon.Question, text)
+    buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+    box.exec()
+    box.deleteLater()
+    return next((a for a, button in zip(answers, buttons) if button is box.clickedButton()), answers[-1])
+
+
+def _choose(dialog: QFileDialog) -> list[Path]:
+    chosen = [Path(name) for name in dialog.selectedFiles()] if dialog.exec() else []
+    dialog.deleteLater()
+    if chosen:
+        settings().setValue("folder", str(chosen[0].parent))
+    return chosen
+
+
+def _browser(parent: QWidget, title: str, kinds: str, mode: QFileDialog.FileMode) -> QFileDialog:
+    dialog = QFileDialog(parent, title, str(settings().value("folder", str(Path.home()))), kinds)
+    dialog.setFileMode(mode)
+    return dialog
+
+
+def choose_file(parent: QWidget, title: str, kinds: str) -> Path | None:
+    return next(iter(_choose(_browser(parent, title, kinds, QFileDialog.FileMode.ExistingFile))), None)
+
+
+def choose_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    return _choose(_browser(parent, title, kinds, QFileDialog.FileMode.ExistingFiles))
+
+
+def choose_folder(parent: QWidget, title: str) -> Path | None:
+    return next(iter(_choose(_browser(parent, title, "", QFileDialog.FileMode.Directory))), None)
+
+
+def choose_target(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
+    dialog = _browser(parent, title, kinds, QFileDialog.FileMode.AnyFile)
+    dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+    dialog.setDefaultSuffix(Path(name).suffix)
+    dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind.split("*")[1].strip(" )")))
+    dialog.selectFile(name)
+    return next(iter(_choose(dialog)), None)
