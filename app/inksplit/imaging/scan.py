@@ -1,5 +1,6 @@
 """One upright page of evidence, as its file holds it."""
 
+from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,9 +18,14 @@ class Scan:
     icc: bytes | None  # the RGB profile of `pixels`; None is taken as sRGB
     colour_space: str
     format: str
-    sha256: str  # of the whole file
+    digest: Future[str]  # a large file is still being hashed when its pixels are ready
     warnings: tuple[str, ...]  # what weakens a colour examination
 
     @property
     def size(self) -> tuple[int, int]:
         return self.pixels.shape[1], self.pixels.shape[0]
+
+    @property
+    def sha256(self) -> str:
+        """Of the whole file. Raises Refusal if the file changed before it had been hashed."""
+        return self.digest.result()

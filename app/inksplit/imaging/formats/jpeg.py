@@ -1,0 +1,132 @@
+"""JPEG. Its decoder paints whatever is missing grey without complaint, so wholeness is checked here."""
+
+import math
+import re
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import imagecodecs
+import numpy as np
+
+from inksplit.basics import Array, Progress
+from inksplit.imaging.formats.page import (
+    COLOURLESS,
+    DAMAGED,
+    Page,
+    Unusable,
+    check_size,
+    lossy,
+    patiently,
+    resolution,
+)
+from inksplit.imaging.formats.samples import assemble, bands_of, cmyk_profile, from_cmyk, upright
+from inksplit.imaging.formats.tags import read_exif
+
+MARKER = re.compile(rb"\xff[\xc0-\xcf\xd8-\xfe]")
+RESTART = re.compile(rb"\xff[\xd0-\xd7]")
+FRAMES = {*range(0xC0, 0xD0)} - {0xC4, 0xC8, 0xCC}
+BASELINE, LOSSLESS, START, END, SCAN, INTERVAL = 0xC0, 0xC3, 0xD8, 0xD9, 0xDA, 0xDD
+
+
+@dataclass(frozen=True)
+class Frame:
+    kind: int
+    bits: int
+    height: int
+    width: int
+    sampling: bytes  # a channel: horizontal and vertical factors, four bits each
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return () if self.kind == LOSSLESS else lossy("JPEG", len(set(self.sampling)) > 1)
+
+
+def segments(data: bytes) -> Iterator[tuple[int, bytes, int]]:
+    """Each marker, its body and the position after it, up to the end of the first picture."""
+    position = 2
+    while position < len(data):
+        # A bounded search lets other threads run.
+        found = MARKER.search(data, position, position + 2**20 + 1)
+        if not found:
+            position += 2**20
+            continue
+        marker, position = found[0][1], found.end()
+        length = 0 if marker in (START, END) else int.from_bytes(data[position : position + 2])
+        yield marker, data[position + 2 : position + length], position + length
+        if marker == END:
+            return
+        position += length
+    raise Unusable(DAMAGED)
+
+
+def frame_of(data: bytes) -> Frame:
+    for marker, body, _ in segments(data):
+        if marker in FRAMES:
+            return Frame(marker, *struct.unpack_from(">BHH", body), body[7::3])  # type: ignore[call-arg]
+    raise Unusable(DAMAGED)
+
+
+def decode(data: bytes) -> Array:
+    """The stored samples: grey, RGB or CMYK."""
+    frame = frame_of(data)
+    check_size(frame.width, frame.height)
+    parts = list(segments(data))
+    _check_restarts(data, frame, parts)
+    space = "CMYK" if len(frame.sampling) == 4 else None
+    stored = imagecodecs.jpeg8_decode(data, outcolorspace=space)
+    if (stored[-1, -1] == 2 ** (frame.bits - 1)).all():
+        # Either the corner is grey or the data stops early; only then would more data change the picture.
+        padded = data[: parts[-1][2] - 2] + b"\x55\xaa\x33" * 64 + b"\xff\xd9"
+        if not np.array_equal(stored, imagecodecs.jpeg8_decode(padded, outcolorspace=space)):
+            raise Unusable(DAMAGED)
+    return stored
+
+
+def _check_restarts(data: bytes, frame: Frame, parts: list[tuple[int, bytes, int]]) -> None:
+    """Restart markers count the blocks, so they show where a stretch of the file is lost."""
+    interval = 0
+    for (marker, body, start), (_, following, end) in zip(parts, parts[1:]):
+        if marker == INTERVAL:
+            interval = int.from_bytes(body)
+        elif marker == SCAN and interval and body[0] > 1 and frame.kind != LOSSLESS:
+            across = math.ceil(frame.width / (8 * max(factors >> 4 for factors in frame.sampling)))
+            down = math.ceil(frame.height / (8 * max(factors & 15 for factors in frame.sampling)))
+            found = sum(1 for _ in RESTART.finditer(data, start, end - len(following)))
+            if found < (across * down - 1) // interval:
+                raise Unusable(DAMAGED)
+
+
+def count(path: Path) -> int:
+    return 1  # further pictures in the file are previews, gain maps or video
+
+
+def read(path: Path, index: int, progress: Progress) -> Page:
+    data = path.read_bytes()
+    frame = frame_of(data)
+    stored = patiently(lambda: decode(data), progress)
+    if stored.ndim == 2:
+        raise Unusable(COLOURLESS)
+    notes = [body for marker, body, _ in segments(data) if 0xE0 <= marker <= 0xEF]
+
+    def named(name: bytes) -> list[bytes]:
+        return [body[len(name) :] for body in notes if body.startswith(name)]
+
+    exif = read_exif(next(iter(named(b"Exif\0\0")), None))
+    warnings = [*frame.warnings, *exif.warnings]
+    icc = b"".join(part[2:] for part in sorted(named(b"ICC_PROFILE\0"))) or exif.icc
+    unit, x, y = struct.unpack_from(">2xBHH", next(iter(named(b"JFIF\0")), bytes(7)))
+    dpi = resolution(x, y, {1: 1, 2: 2.54}.get(unit), exif.orientation) or exif.dpi
+    if dpi and exif.dpi and not np.allclose(dpi, exif.dpi, rtol=0.02):
+        warnings.append(
+            f"The file states two resolutions, {dpi[0]:g} and {exif.dpi[0]:g} ppi; the first is used."
+        )
+    if stored.shape[2] == 4:
+        inks, icc = cmyk_profile(icc, warnings), None
+        inverted = bool(named(b"Adobe"))
+        bands = (from_cmyk(~band if inverted else band, inks) for band in bands_of(stored))
+        pixels = assemble(bands, len(stored), exif.orientation, progress)
+    else:
+        pixels = upright(stored, exif.orientation, warnings, progress, frame.bits)
+    return Page(pixels, "JPEG", frame.bits, dpi, icc, tuple(warnings))

@@ -1,0 +1,92 @@
+"""What every format's reader hands back, and the causes for which it gives up."""
+
+import math
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from dataclasses import dataclass
+from threading import Thread
+from typing import TypeVar
+
+from inksplit.basics import Array, Progress
+
+T = TypeVar("T")
+Dpi = tuple[float, float] | None
+
+LARGEST = 600_000_000  # pixels; A4 at 2400 ppi has 557 million
+
+DAMAGED = "is incomplete or damaged; ask for a fresh copy of the file."
+COLOURLESS = "has no colour to separate, only greys or black and white; scan the document in colour."
+UNKNOWN = (
+    "is not a picture in a format that InkSplit reads; use TIFF, PNG, JPEG, JPEG 2000, BMP, GIF, WebP, HEIC, "
+    "camera RAW or PDF."
+)
+TRANSPARENT = "The picture has transparent parts, which were laid on white."
+PALETTE = "The picture was reduced to a palette of colours, which merges similar inks."
+
+
+class Unusable(Exception):
+    """A refusal that still lacks its subject: the message follows the file's name."""
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    pixels: Array  # upright RGB, uint8 or uint16
+    format: str
+    bits: int = 8
+    dpi: Dpi = None
+    icc: bytes | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def check_size(width: int, height: int) -> None:
+    if width < 1 or height < 1:
+        raise Unusable(DAMAGED)
+    if width * height > LARGEST:
+        raise Unusable(
+            f"is too large: {width} × {height} pixels is over the limit of {LARGEST // 10**6} megapixels; "
+            "crop it or scan at a lower resolution."
+        )
+
+
+def resolution(x: float, y: float, units_an_inch: float | None, orientation: int = 1) -> Dpi:
+    """Pixels an inch of the upright page. Programs write 0 or 1 where they know none."""
+    if not units_an_inch:
+        return None
+    x, y = float(x) * units_an_inch, float(y) * units_an_inch
+    if not (1.5 < x < math.inf and 1.5 < y < math.inf):
+        return None
+    # Whole pixels a metre cannot say 300 ppi more nearly than 299.9994.
+    x, y = (float(round(v)) if abs(v - round(v)) < 0.026 else round(v, 3) for v in (x, y))
+    return (y, x) if orientation > 4 else (x, y)
+
+
+def lossy(compression: str, colour_reduced: bool) -> tuple[str, ...]:
+    warnings = (
+        f"{compression} compression has altered the colours of fine strokes; ask for a lossless scan.",
+        "Colour is stored at half the resolution of lightness or less, so thin strokes take colour from "
+        "their surroundings.",
+    )
+    return warnings[: 1 + colour_reduced]
+
+
+def in_background(job: Callable[[], T]) -> Future[T]:
+    """Unlike an executor's, this thread does not hold up the end of the program."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(job())
+        except Exception as error:
+            future.set_exception(error)
+
+    Thread(target=run, daemon=True).start()
+    return future
+
+
+def patiently(job: Callable[[], T], progress: Progress) -> T:
+    """Wait for a library call that cannot be interrupted. Cancelling abandons it to finish unheeded."""
+    future, share = in_background(job), 0.0
+    while not wait([future], 0.05).done:
+        share += (1 - share) / 100  # the library does not say how far it is
+        progress(share)
+    return future.result()

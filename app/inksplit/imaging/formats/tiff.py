@@ -1,0 +1,213 @@
+"""TIFF: which directories are pages, and what their samples mean."""
+
+import logging
+import struct
+from collections.abc import Callable
+from pathlib import Path
+
+import cv2
+import numpy as np
+from tifffile import COMPRESSION, EXTRASAMPLE, PHOTOMETRIC, TIFF, TiffFile, TiffPage
+
+from inksplit.basics import Array, Progress
+from inksplit.imaging import icc as profiles
+from inksplit.imaging.formats import tiff_rows
+from inksplit.imaging.formats.page import (
+    COLOURLESS,
+    DAMAGED,
+    PALETTE,
+    Page,
+    Unusable,
+    check_size,
+    lossy,
+    patiently,
+    resolution,
+)
+from inksplit.imaging.formats.samples import (
+    assemble,
+    bands_of,
+    cmyk_profile,
+    from_cmyk,
+    on_white,
+    upright,
+    widen,
+)
+from inksplit.imaging.formats.tags import UNITS_AN_INCH, valid_orientation
+
+# tifffile logs the flaws that it reads past. Those that matter are refused here instead.
+logging.getLogger("tifffile").addHandler(logging.NullHandler())
+
+# Tags without which the pixels, their orientation, resolution or colours would be misread.
+ESSENTIAL = {256, 257, 258, 259, 262, 273, 274, 277, 279, 282, 283, 284, 317, 320, 324, 325, 338, 347, 34675}
+RAW_TAGS = (33421, 33422, 50706, 50752)  # colour filter pattern, DNG version, Canon's slices
+RAW_COMPRESSIONS = (32767, 32769, 32770, 32772, 34713, 65535)  # Sony, Samsung, Nikon, Pentax
+REMEDY = "save it as an RGB TIFF of 8 or 16 bits."
+
+
+def _open(path: Path) -> TiffFile:
+    # Microscopy dialects make tifffile guess at pages instead of reading their directories.
+    return TiffFile(path, is_lsm=False, is_ndpi=False, is_scanimage=False)
+
+
+def _directories(file: TiffFile) -> list[TiffPage]:
+    return [page.aspage() for page in file.pages]
+
+
+def _nested(pages: list[TiffPage]) -> list[TiffPage]:
+    return [inner.aspage() for page in pages for inner in page.pages or ()]
+
+
+def is_camera_raw(path: Path) -> bool:
+    """Most RAW formats are TIFFs whose first picture is only a preview."""
+    with _open(path) as file:
+        first = file.pages.first
+        return any(
+            page.photometric in (PHOTOMETRIC.CFA, PHOTOMETRIC.LINEAR_RAW)
+            or page.compression in RAW_COMPRESSIONS
+            or any(code in page.tags for code in RAW_TAGS)
+            for page in [first, *([] if 50706 in first.tags else _nested([first]))]
+        )
+
+
+def _pages(file: TiffFile) -> list[TiffPage]:
+    directories = _directories(file)
+    if _entries(directories[-1])[1]:
+        raise Unusable(DAMAGED)  # the last directory points to one that is lost
+    whole = [page for page in directories if not page.is_reduced and not page.is_mask]
+    return whole or [max(directories + _nested(directories), key=lambda page: page.size)]
+
+
+def _entries(page: TiffPage) -> tuple[set[int], int]:
+    """The tags that a directory lists, readable or not, and where it says the next directory is."""
+    form, handle = page.parent.tiff, page.parent.filehandle
+    handle.seek(page.offset)
+    (number,) = struct.unpack(form.tagnoformat, handle.read(form.tagnosize))
+    table = np.frombuffer(handle.read(number * form.tagsize), form.byteorder + "u2")
+    (following,) = struct.unpack(form.offsetformat, handle.read(form.offsetsize))
+    return set(table[:: form.tagsize // 2].tolist()), following
+
+
+def count(path: Path) -> int:
+    with _open(path) as file:
+        return len(_pages(file))
+
+
+def read(path: Path, index: int, progress: Progress) -> Page:
+    with _open(path) as file:
+        page = _pages(file)[index]
+        _check(page)
+        orientation = valid_orientation(page.tags.valueof(274))
+        x, y = (page.tags.valueof(code, (0, 1)) for code in (282, 283))
+        unit = UNITS_AN_INCH.get(page.tags.valueof(296, 2))
+        dpi = resolution(x[0] / (x[1] or np.inf), y[0] / (y[1] or np.inf), unit, orientation)
+        warnings = list(_compression_warnings(page))
+        if page.is_reduced:
+            warnings.append("The file calls this picture a reduced copy of another; ask for the original.")
+        pixels = _pixels(path, page, orientation, warnings, progress)
+        converted = page.photometric in (PHOTOMETRIC.SEPARATED, PHOTOMETRIC.CIELAB)
+        bits = 8 * pixels.itemsize if page.photometric == PHOTOMETRIC.PALETTE else page.bitspersample
+        return Page(pixels, "TIFF", bits, dpi, None if converted else page.iccprofile, tuple(warnings))
+
+
+def _check(page: TiffPage) -> None:
+    check_size(page.imagewidth, page.imagelength)
+    if any(code not in page.tags for code in _entries(page)[0] & ESSENTIAL):
+        raise Unusable(DAMAGED)
+    spans = list(zip(page.dataoffsets, page.databytecounts))
+    end = page.parent.filehandle.size
+    if len(spans) < np.prod(page.chunked) or not all(0 < at < at + length <= end for at, length in spans):
+        raise Unusable(DAMAGED)
+    if page.photometric in (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE) and page.samplesperpixel < 3:
+        raise Unusable(COLOURLESS)
+    if page.sampleformat != 1 or not isinstance(page.bitspersample, int) or page.bitspersample > 16:
+        raise Unusable(f"holds floating-point, signed or 32-bit samples, a format not read here; {REMEDY}")
+    if page.imagedepth > 1 or page.compression not in TIFF.DECOMPRESSORS:
+        raise Unusable(f"is compressed or laid out in a format that InkSplit does not read; {REMEDY}")
+
+
+def _compression_warnings(page: TiffPage) -> tuple[str, ...]:
+    if page.compression in (COMPRESSION.OJPEG, COMPRESSION.JPEG):
+        return lossy("JPEG", page.photometric == PHOTOMETRIC.YCBCR and page.subsampling != (1, 1))
+    if page.compression in (COMPRESSION.JPEG2000, COMPRESSION.WEBP, COMPRESSION.JPEGXL, COMPRESSION.JPEGXR):
+        return (
+            f"The {COMPRESSION(page.compression).name} compression in this file may have altered colours.",
+        )
+    if page.photometric == PHOTOMETRIC.YCBCR and page.subsampling != (1, 1):
+        return lossy("", True)[1:]
+    return ()
+
+
+def _pixels(path: Path, page: TiffPage, orientation: int, warnings: list[str], progress: Progress) -> Array:
+    chunky_jpeg = page.compression == COMPRESSION.JPEG and page.planarconfig == 1
+    if page.compression == COMPRESSION.OJPEG or (page.photometric == PHOTOMETRIC.YCBCR and not chunky_jpeg):
+        return _through_libtiff(path, page, orientation, progress)
+    to_rgb = _interpreter(page, warnings)
+    if page.photometric == PHOTOMETRIC.RGB and page.samplesperpixel == 3 and orientation == 1:
+        stored = tiff_rows.whole(page, progress)
+        if stored is not None:
+            return stored
+    bands = (to_rgb(band) for rows in tiff_rows.bands(page, progress) for band in bands_of(rows))
+    return assemble(bands, page.imagelength, orientation, progress)
+
+
+def _through_libtiff(path: Path, page: TiffPage, orientation: int, progress: Progress) -> Array:
+    """Old-style JPEG and bare YCbCr, from older copiers, which tifffile does not turn into RGB."""
+    import imagecodecs
+
+    stored = patiently(lambda: imagecodecs.tiff_decode(path.read_bytes(), page.index, asrgb=True), progress)
+    # libtiff has mirrored the picture as if no orientation transposed it.
+    return upright(stored, {5: 5, 6: 7, 7: 5, 8: 7}.get(orientation, 1), [], progress)
+
+
+def _interpreter(page: TiffPage, warnings: list[str]) -> Callable[[Array], Array]:
+    """The function that turns a band of this page's samples into RGB."""
+    kind, bits, channels = page.photometric, page.bitspersample, page.samplesperpixel
+    if kind == PHOTOMETRIC.PALETTE and page.colormap is not None:
+        warnings.append(PALETTE)
+        palette = _palette(page.colormap.T)
+        return lambda band: palette.take(band[..., 0].astype(np.intp), axis=0)
+    if kind == PHOTOMETRIC.SEPARATED and channels >= 4 and page.tags.valueof(332, 1) == 1:
+        inks = cmyk_profile(page.iccprofile, warnings)
+        colours, convert = 4, lambda band: from_cmyk(band, inks)
+    elif kind == PHOTOMETRIC.CIELAB and channels >= 3:
+        warnings.append("The file holds CIELAB colours, not a scanner's own; they became sRGB.")
+        colours, convert = 3, _from_lab
+    elif kind in (PHOTOMETRIC.RGB, PHOTOMETRIC.YCBCR) and channels >= 3:
+        colours, convert = 3, lambda band: band
+    else:
+        raise Unusable(f"has channels in a format that does not say which colours they are; {REMEDY}")
+    alphas = [n for n, extra in enumerate(page.extrasamples[: channels - colours]) if extra]
+    if channels - colours > len(alphas[:1]):
+        warnings.append("The file has a further channel, such as infrared, which is not used.")
+
+    def to_rgb(band: Array) -> Array:
+        band = widen(band, bits)
+        rgb = convert(band[..., :colours])
+        if not alphas:
+            return rgb
+        premultiplied = page.extrasamples[alphas[0]] == EXTRASAMPLE.ASSOCALPHA and colours == 3
+        rgba = (
+            band
+            if channels == 4 and kind == PHOTOMETRIC.RGB
+            else np.dstack([rgb, band[..., colours + alphas[0]]])
+        )
+        return on_white(rgba, warnings, premultiplied)
+
+    return to_rgb
+
+
+def _palette(colours: Array) -> Array:
+    """Palettes have 16 bits, but most hold 8-bit colours: repeated, shifted up or left as they were."""
+    high, low = np.divmod(colours, 256)
+    if not high.any():
+        return low.astype(np.uint8)
+    return high.astype(np.uint8) if not low.any() or (low == high).all() else colours
+
+
+def _from_lab(band: Array) -> Array:
+    import imagecodecs
+
+    white = np.iinfo(band.dtype).max
+    opponents = band[..., 1:].astype(f"i{band.itemsize}") / (256 ** (band.itemsize - 1))
+    lab = cv2.merge([band[..., 0] * (100 / white), opponents]).astype(np.float32)
+    return np.rint(profiles.convert(lab, imagecodecs.cms_profile("lab4"), "lab") * white).astype(band.dtype)

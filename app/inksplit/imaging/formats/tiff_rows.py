@@ -1,0 +1,129 @@
+"""A TIFF page's stored samples in bands of rows, so that a large page is never held twice."""
+
+import math
+import zlib
+from collections.abc import Iterator
+
+import numpy as np
+from tifffile import COMPRESSION, TiffPage
+
+from inksplit.basics import Array, Progress
+from inksplit.imaging.formats.page import DAMAGED, Unusable, patiently
+from inksplit.imaging.formats.samples import band_height
+
+DEFLATE = (COMPRESSION.ADOBE_DEFLATE, COMPRESSION.DEFLATE)
+LARGE = 2**24  # bytes in a strip that is too long to decode in one go
+
+
+def whole(page: TiffPage, progress: Progress) -> Array | None:
+    """The picture without a copy, where the file holds it in one run; otherwise None."""
+    if page.planarconfig != 1 or page.bitspersample not in (8, 16) or page.is_tiled:
+        return None
+    if page.is_final and sum(page.databytecounts) >= page.nbytes:
+        pixels = np.empty(page.shape, page.dtype)
+        rows = 4 * band_height(page.imagewidth)
+        page.parent.filehandle.seek(page.dataoffsets[0])
+        for top in range(0, len(pixels), rows):
+            progress(top / len(pixels))
+            band = pixels[top : top + rows]
+            if page.parent.filehandle.readinto(band) != band.nbytes:  # type: ignore[arg-type]
+                raise Unusable(DAMAGED)
+            if not _stored_type(page).isnative:
+                band.byteswap(inplace=True)
+        return pixels
+    if len(page.dataoffsets) == 1 and not _can_stream(page):
+        return np.ascontiguousarray(_segment(page, 0, progress))
+    return None
+
+
+def bands(page: TiffPage, progress: Progress) -> Iterator[Array]:
+    """Consecutive bands (rows, width, samples) from the top of the stored page."""
+    planes = [
+        _streamed(page, plane) if _can_stream(page) else _decoded(page, plane, progress)
+        for plane in range(page.shaped[0])
+    ]
+    for parts in zip(*planes):
+        yield parts[0] if len(parts) == 1 else np.dstack(parts)
+
+
+def _stored_type(page: TiffPage) -> np.dtype:
+    return np.dtype(f"{page.parent.byteorder}u{page.bitspersample // 8}")
+
+
+def _is_large(page: TiffPage) -> bool:
+    return page.nbytes > LARGE * len(page.dataoffsets)
+
+
+def _can_stream(page: TiffPage) -> bool:
+    simple = (
+        not page.is_tiled and page.bitspersample in (8, 16) and page.fillorder == 1 and page.predictor < 3
+    )
+    return simple and page.compression in (COMPRESSION.NONE, *DEFLATE) and _is_large(page)
+
+
+def _bytes(page: TiffPage, index: int, start: int = 0, length: int | None = None) -> bytes:
+    left = page.databytecounts[index] - start
+    page.parent.filehandle.seek(page.dataoffsets[index] + start)
+    return page.parent.filehandle.read(left if length is None else min(length, left))
+
+
+def _segment(page: TiffPage, index: int, progress: Progress) -> Array:
+    """One strip or tile, as (rows, columns, samples)."""
+
+    def decode() -> Array:
+        data = _bytes(page, index)
+        if page.compression == COMPRESSION.JPEG and b"\xff\xd9" not in data.rstrip(b"\0")[-64:]:
+            raise Unusable(DAMAGED)  # the decoder would paint the rest grey
+        samples = page.decode(data, index, jpegtables=page.jpegtables)[0]
+        if samples is None:
+            raise Unusable(DAMAGED)
+        return samples[0]
+
+    return patiently(decode, progress) if _is_large(page) else decode()
+
+
+def _decoded(page: TiffPage, plane: int, progress: Progress) -> Iterator[Array]:
+    """Strips or rows of tiles, with thin ones joined because turning them one by one is slow."""
+    height, width = page.imagelength, page.imagewidth
+    rows = page.tilelength or page.rowsperstrip
+    across, down = math.ceil(width / (page.tilewidth or width)), math.ceil(height / rows)
+    waiting = []
+    for row in range(down):
+        first = (plane * down + row) * across
+        tiles = [
+            _segment(page, index, lambda _, row=row: progress(row / down))[: height - row * rows]  # type: ignore[misc]
+            for index in range(first, first + across)
+        ]
+        waiting.append((tiles[0] if across == 1 else np.hstack(tiles))[:, :width])
+        if len(waiting) * rows >= band_height(width) or row == down - 1:
+            yield waiting[0] if len(waiting) == 1 else np.vstack(waiting)
+            waiting = []
+
+
+def _streamed(page: TiffPage, plane: int) -> Iterator[Array]:
+    """Very long strips, read or inflated a band at a time."""
+    height, width, samples = page.shaped[2:]
+    stored, step = _stored_type(page), band_height(width)
+    down = math.ceil(height / page.rowsperstrip)
+    for strip in range(down):
+        index, position, inflater = plane * down + strip, 0, zlib.decompressobj()
+        rows = min(page.rowsperstrip, height - strip * page.rowsperstrip)
+        for top in range(0, rows, step):
+            wanted = min(step, rows - top) * width * samples * stored.itemsize
+            data = bytearray()
+            while len(data) < wanted:
+                more = inflater.unconsumed_tail
+                if not more:
+                    more = _bytes(page, index, position, wanted - len(data))
+                    position += len(more)
+                before = len(data)
+                data += inflater.decompress(more, wanted - before) if page.compression in DEFLATE else more
+                if not more and len(data) == before:
+                    raise Unusable(DAMAGED)
+            band = np.frombuffer(data, stored).reshape(-1, width, samples).astype(page.dtype, copy=False)
+            yield band.cumsum(1, band.dtype) if page.predictor == 2 else band
+        if page.compression in DEFLATE:
+            # The checksum comes last.
+            inflater.decompress(inflater.unconsumed_tail + _bytes(page, index, position), LARGE)
+            if not inflater.eof:
+                raise Unusable(DAMAGED)

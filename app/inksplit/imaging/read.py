@@ -1,0 +1,244 @@
+"""Opening evidence and masks. docs/formats.md has the policies."""
+
+import hashlib
+import os
+import struct
+from collections.abc import Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from pathlib import Path
+from threading import Event
+from types import ModuleType
+
+import cv2
+import numpy as np
+
+from inksplit.basics import CONTROL, Array, Cancelled, Progress, Refusal, unwatched
+from inksplit.imaging import icc as profiles
+from inksplit.imaging.formats.page import COLOURLESS, DAMAGED, UNKNOWN, Page, Unusable, in_background
+from inksplit.imaging.formats.samples import bands_of
+from inksplit.imaging.scan import Scan
+from inksplit.storage import reading
+
+LOW_RESOLUTION = 300  # ppi; below it a ballpoint line is under four pixels wide
+QUICK_TO_HASH = 2**24  # bytes
+
+RAW_SIGNATURES = (b"IIRO", b"IIRS", b"MMOR", b"IIU\0", b"FUJIFILM", b"\0MRM", b"II\x1a\0\0\0HEAPCCDR")
+HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx")
+
+
+def read_scan(path: Path, page: int = 1, progress: Progress = unwatched) -> Scan:
+    """One page of a file, whatever the file is called. Raises Refusal where it cannot be examined."""
+    furthest = 0.0
+
+    def advance(share: float) -> None:
+        nonlocal furthest
+        furthest = max(furthest, 0.95 * share)
+        progress(furthest)
+
+    with _hashing(path) as digest:
+        with _refusing(path.name):
+            reader = _reader(path)
+            pages = reader.count(path)
+        if not 1 <= page <= pages:
+            choice = (
+                "only one page; choose page 1"
+                if pages == 1
+                else f"{pages} pages; choose one from 1 to {pages}"
+            )
+            raise Refusal(f"There is no page {page} in {path.name}, which has {choice}.")
+        with _refusing(path.name if pages == 1 else f"Page {page} of {path.name}"):
+            advance(0)
+            found: Page = reader.read(path, page - 1, advance)
+            if not _has_colour(found, advance):
+                raise Unusable(COLOURLESS)
+        progress(1.0)
+    icc, warnings = found.icc or None, [*found.warnings, *_weaknesses(found)]
+    if icc and not profiles.describes(icc, "rgb"):
+        icc = None
+        warnings.append("The file's colour profile is damaged or is not for RGB, so sRGB is assumed.")
+    found.pixels.flags.writeable = False
+    space = profiles.name_of(icc) if icc else "sRGB (assumed)"
+    return Scan(
+        path,
+        page,
+        pages,
+        found.pixels,
+        found.bits,
+        found.dpi,
+        icc,
+        space,
+        found.format,
+        digest,
+        tuple(warnings),
+    )
+
+
+def count_pages(path: Path) -> int:
+    """How many pages the file has, with or without colour. Thumbnails and previews are not pages."""
+    with _refusing(path.name):
+        return _reader(path).count(path)
+
+
+def _reader(path: Path) -> ModuleType:
+    """The module for this file's content. Each loads its own libraries, so only one is imported."""
+    with reading(path) as file:
+        head = file.read(1024)
+    brands = head[8 : int.from_bytes(head[:4])] if head[4:8] == b"ftyp" else b""
+    module: ModuleType
+    if not head:
+        raise Unusable("is empty; ask for a fresh copy of the file.")
+    if head.startswith(RAW_SIGNATURES) or brands.startswith(b"crx "):
+        from inksplit.imaging.formats import raw as module
+    elif head.startswith((b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")):
+        from inksplit.imaging.formats import tiff
+
+        module = tiff
+        if head.startswith((b"CR\2\0", b"IIIICwaR"), 8) or tiff.is_camera_raw(path):
+            from inksplit.imaging.formats import raw as module
+    elif head.startswith(b"\x89PNG"):
+        from inksplit.imaging.formats import png as module
+    elif head.startswith(b"\xff\xd8\xff"):
+        from inksplit.imaging.formats import jpeg as module
+    elif head.startswith((b"\0\0\0\x0cjP  ", b"\xff\x4f\xff\x51")):
+        from inksplit.imaging.formats import jpeg2000 as module
+    elif any(brand in brands for brand in HEIC_BRANDS):
+        from inksplit.imaging.formats import heic as module
+    elif head.startswith(b"GIF8") or head[8:12] == b"WEBP" or (head[:2], head[15:18]) == (b"BM", bytes(3)):
+        from inksplit.imaging.formats import everyday as module
+    elif b"%PDF-" in head and not head.startswith(b"PK"):
+        from inksplit.imaging.formats import pdf as module
+    else:
+        raise Unusable(UNKNOWN)
+    return module
+
+
+@contextmanager
+def _refusing(subject: str) -> Iterator[None]:
+    try:
+        yield
+    except (Cancelled, Refusal, ImportError):
+        raise
+    except Unusable as cause:
+        raise Refusal(f"{subject} {cause}") from cause
+    except Exception as error:  # decoders meet damage with errors of every type
+        if isinstance(error, MemoryError) or getattr(error, "code", None) == cv2.Error.StsNoMem:
+            raise Refusal(
+                f"{subject} needs more memory than is free; close other programs or crop it."
+            ) from error
+        raise Refusal(f"{subject} {DAMAGED}") from error
+
+
+@contextmanager
+def _hashing(path: Path) -> Iterator[Future[str]]:
+    """Hash the file beside the work in the block, and make sure that both saw the same bytes."""
+    with reading(path) as file:
+        before, copy = os.fstat(file.fileno()), os.dup(file.fileno())
+    abandoned = Event()
+
+    def check(now: os.stat_result | None) -> None:
+        if not now or (now.st_size, now.st_mtime_ns) != (before.st_size, before.st_mtime_ns):
+            raise Refusal(
+                f"{path.name} changed while it was being read; wait until it is complete and open it again."
+            )
+
+    def hash_file() -> str:
+        # Large blocks, because after each this thread must wait for its turn in the interpreter.
+        total, block = hashlib.sha256(), np.empty(2**23, np.uint8).data
+        with _refusing(path.name), os.fdopen(copy, "rb", 0) as file:
+            while (length := file.readinto(block)) and not abandoned.is_set():
+                total.update(block[:length])
+            check(os.fstat(copy))
+        return total.hexdigest()
+
+    digest = in_background(hash_file)
+    try:
+        yield digest
+    except BaseException:
+        abandoned.set()
+        raise
+    finally:
+        check(path.stat() if path.exists() else None)
+    if before.st_size < QUICK_TO_HASH:
+        digest.result()
+
+
+def _sample(pixels: Array) -> Array:
+    step = 1 + int((pixels.size / 3e5) ** 0.5)
+    return np.ascontiguousarray(pixels[::step, ::step])
+
+
+def _has_colour(page: Page, progress: Progress) -> bool:
+    """Whether any pixel is further from grey than a decoder's rounding could put it."""
+    rounding = -(-np.iinfo(page.pixels.dtype).max // (2**page.bits - 1))
+    for band in (_sample(page.pixels), *bands_of(page.pixels)):
+        red, green, blue = cv2.split(band)
+        if (
+            max(
+                cv2.norm(one, other, cv2.NORM_INF)
+                for one, other in ((red, green), (green, blue), (blue, red))
+            )
+            > rounding
+        ):
+            return True
+        progress(1)
+    return False
+
+
+def _weaknesses(page: Page) -> Iterator[str]:
+    red, green, blue = cv2.split(_sample(page.pixels))
+    bright = np.mean(np.maximum(np.maximum(red, green), blue) == np.iinfo(red.dtype).max)
+    dark = np.mean(np.minimum(np.minimum(red, green), blue) == 0)
+    if bright >= 0.02:
+        yield f"About {bright:.0%} of pixels have a channel clipped at white, which hides faint ink."
+    if dark >= 0.002:  # ink covers little of a page
+        yield f"About {dark:.1%} of pixels have a channel clipped at black, which merges dark inks."
+    if page.dpi and min(page.dpi) < LOW_RESOLUTION - 1:
+        yield (
+            f"The stated resolution is only {min(page.dpi):.0f} ppi, at which thin strokes blend with the "
+            "paper; scan at 600 ppi if you can."
+        )
+    if page.dpi and max(page.dpi) > 1.02 * min(page.dpi):
+        yield "The resolution differs across and down the page, so the picture looks stretched."
+
+
+def read_labels(path: Path, size: tuple[int, int]) -> Array:
+    """A mask picture for a scan of this (width, height), as uint8 labels."""
+    with reading(path) as file, _refusing(f"The mask {path.name}"):
+        return _labels(file.read(), size)
+
+
+def decode_labels(data: bytes, size: tuple[int, int]) -> Array:
+    with _refusing("The mask"):
+        return _labels(data, size)
+
+
+def _labels(data: bytes, size: tuple[int, int]) -> Array:
+    from inksplit.imaging.formats import png
+
+    remedy = "save it as a grey or palette PNG with 0 unmarked, 1 background, 2 desired and 3 undesired."
+    if not data.startswith(png.SIGNATURE):
+        raise Unusable(f"is {'not in PNG format' if data else 'empty'}; {remedy}")
+    width, height, bits, colour = png.header(data)
+    if (width, height) != tuple(size):
+        raise Unusable(
+            f"is {width} × {height} pixels but the scan is {size[0]} × {size[1]}; paint it at the size of the "
+            "upright scan."
+        )
+    if colour not in (png.GREY, png.INDEXED):
+        raise Unusable(f"is a colour picture or has an alpha channel; {remedy}")
+    # Relabelled as grey and stripped of all else, a palette picture decodes to its indices.
+    parts = list(png.chunks(memoryview(data)))
+    head = png.chunk(b"IHDR", struct.pack(">IIBB", width, height, bits, png.GREY) + data[26:29])
+    body = [png.chunk(kind, part) for kind, part in parts if kind in (b"IDAT", b"IEND")]
+    labels = png.imagecodecs.png_decode(b"".join([png.SIGNATURE, head, *body]))
+    if bits < 8:
+        labels //= 255 // (2**bits - 1)
+    if colour == png.INDEXED:
+        # Optimisers turn a grey mask into a palette of its greys, in any order.
+        palette = np.frombuffer(dict(parts)[b"PLTE"], np.uint8).reshape(-1, 3)[: int(labels.max()) + 1]
+        if 0 < palette.max() <= CONTROL and (palette == palette[:, :1]).all():
+            labels = cv2.LUT(labels, np.resize(palette[:, 0], 256))
+    if (highest := labels.max()) > CONTROL:
+        raise Unusable(f"holds the value {highest}, which is not a label; {remedy}")
+    return labels.astype(np.uint8, copy=False)
