@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import struct
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -13,7 +12,7 @@ from types import ModuleType
 import cv2
 import numpy as np
 
-from inksplit.basics import CONTROL, Array, Cancelled, Progress, Refusal, unwatched
+from inksplit.basics import Array, Cancelled, Progress, Refusal, unwatched
 from inksplit.imaging import icc as profiles
 from inksplit.imaging.formats.page import COLOURLESS, DAMAGED, UNKNOWN, Page, Unusable, in_background
 from inksplit.imaging.formats.samples import bands_of
@@ -204,41 +203,12 @@ def _weaknesses(page: Page) -> Iterator[str]:
 
 def read_labels(path: Path, size: tuple[int, int]) -> Array:
     """A mask picture for a scan of this (width, height), as uint8 labels."""
-    with reading(path) as file, _refusing(f"The mask {path.name}"):
-        return _labels(file.read(), size)
+    with reading(path) as file:
+        return decode_labels(file.read(), size, f"The mask {path.name}")
 
 
-def decode_labels(data: bytes, size: tuple[int, int]) -> Array:
-    with _refusing("The mask"):
-        return _labels(data, size)
+def decode_labels(data: bytes, size: tuple[int, int], subject: str = "The mask") -> Array:
+    from inksplit.imaging.formats import mask
 
-
-def _labels(data: bytes, size: tuple[int, int]) -> Array:
-    from inksplit.imaging.formats import png
-
-    remedy = "save it as a grey or palette PNG with 0 unmarked, 1 background, 2 desired and 3 undesired."
-    if not data.startswith(png.SIGNATURE):
-        raise Unusable(f"is {'not in PNG format' if data else 'empty'}; {remedy}")
-    width, height, bits, colour = png.header(data)
-    if (width, height) != tuple(size):
-        raise Unusable(
-            f"is {width} × {height} pixels but the scan is {size[0]} × {size[1]}; paint it at the size of the "
-            "upright scan."
-        )
-    if colour not in (png.GREY, png.INDEXED):
-        raise Unusable(f"is a colour picture or has an alpha channel; {remedy}")
-    # Relabelled as grey and stripped of all else, a palette picture decodes to its indices.
-    parts = list(png.chunks(memoryview(data)))
-    head = png.chunk(b"IHDR", struct.pack(">IIBB", width, height, bits, png.GREY) + data[26:29])
-    body = [png.chunk(kind, part) for kind, part in parts if kind in (b"IDAT", b"IEND")]
-    labels = png.imagecodecs.png_decode(b"".join([png.SIGNATURE, head, *body]))
-    if bits < 8:
-        labels //= 255 // (2**bits - 1)
-    if colour == png.INDEXED:
-        # Optimisers turn a grey mask into a palette of its greys, in any order.
-        palette = np.frombuffer(dict(parts)[b"PLTE"], np.uint8).reshape(-1, 3)[: int(labels.max()) + 1]
-        if 0 < palette.max() <= CONTROL and (palette == palette[:, :1]).all():
-            labels = cv2.LUT(labels, np.resize(palette[:, 0], 256))
-    if (highest := labels.max()) > CONTROL:
-        raise Unusable(f"holds the value {highest}, which is not a label; {remedy}")
-    return labels.astype(np.uint8, copy=False)
+    with _refusing(subject):
+        return mask.decode(data, size)

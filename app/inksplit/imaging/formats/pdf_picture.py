@@ -1,0 +1,93 @@
+"""One picture inside a PDF, at its own size, depth and values."""
+
+import ctypes
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pypdfium2 as pdfium
+import pypdfium2.raw as c
+
+from inksplit.basics import Array, Progress
+from inksplit.imaging import icc as profiles
+from inksplit.imaging.formats import jpeg, jpeg2000
+from inksplit.imaging.formats.page import COLOURLESS, DAMAGED, PALETTE, Page, Unusable, lossy
+from inksplit.imaging.formats.samples import assemble, bands_of, upright
+
+CONVERTED = "The picture's colours are not stored as plain RGB, so they were converted to 8-bit sRGB."
+
+
+def inspect(image: pdfium.PdfImage) -> tuple[str, ...]:
+    """Warnings about the picture's compression. Refuses a cut JPEG, which the library would draw in part."""
+    packing = image.get_filters(skip_simple=True)
+    if packing == ["DCTDecode"]:
+        data = bytes(image.get_data(decode_simple=True))
+        list(jpeg.segments(data))
+        return jpeg.frame_of(data).warnings
+    return lossy("JPEG 2000", False) if packing == ["JPXDecode"] else ()
+
+
+def read(image: pdfium.PdfImage, page: pdfium.PdfPage, orientation: int, progress: Progress) -> Page:
+    """The library hides how samples map to colours, so they are trusted only if they match its rendering."""
+    step = 1 + max(image.get_px_size()) // 200
+    bitmap = image.get_bitmap()
+    shown = bitmap.to_numpy()[::step, ::step].copy()
+    bitmap.close()
+    if shown.ndim == 2 or shown.shape[2] == 1:
+        raise Unusable(COLOURLESS)
+    progress(0)
+    own = _own_values(image, page, progress)
+    if own and _agree(own.pixels[::step, ::step], own.icc, shown[..., 2::-1]):
+        return replace(own, pixels=upright(own.pixels, orientation, [], progress), format="PDF")
+    del own
+    bitmap = image.get_bitmap()
+    bands = (cv2.cvtColor(band, cv2.COLOR_BGR2RGB) for band in bands_of(bitmap.to_numpy()))
+    pixels = assemble(bands, bitmap.height, orientation, progress)
+    bitmap.close()
+    indexed = image.get_metadata().colorspace == c.FPDF_COLORSPACE_INDEXED
+    return Page(pixels, "PDF", warnings=(*inspect(image), PALETTE if indexed else CONVERTED))
+
+
+def _own_values(image: pdfium.PdfImage, page: pdfium.PdfPage, progress: Progress) -> Page | None:
+    (width, height), packing = image.get_px_size(), image.get_filters(skip_simple=True)
+    icc, data = _profile(image, page), image.get_data(decode_simple=True)
+    if packing == ["JPXDecode"]:
+        found = jpeg2000.from_bytes(bytearray(data), progress)
+        return replace(found, icc=icc or found.icc)
+    if packing == ["DCTDecode"]:
+        stored = jpeg.decode(bytes(data))
+        return (
+            Page(stored, "PDF", 8, None, icc, inspect(image)) if stored.shape == (height, width, 3) else None
+        )
+    details = image.get_metadata()
+    if packing or details.bits_per_pixel < 24:
+        return None
+    # Neither is the depth told, but the length shows it. Some writers add a byte or two.
+    for bits in (16, 8):
+        if 0 <= len(data) - width * height * 3 * bits // 8 < 3 * width:
+            stored = np.frombuffer(data, f"u{bits // 8}", width * height * 3).reshape(height, width, 3)
+            if bits == 16 and np.little_endian:
+                stored.byteswap(inplace=True)
+            return Page(stored, "PDF", bits, None, icc)
+    whole_rows = [height * -(-width * bits // 8) for bits in (3, 6, 12, 32, 64)]  # shallow RGB, and CMYK
+    if not any(0 <= len(data) - length < 3 * width for length in whole_rows):
+        raise Unusable(DAMAGED)
+    return None
+
+
+def _profile(image: pdfium.PdfImage, page: pdfium.PdfPage) -> bytes | None:
+    length = ctypes.c_size_t()
+    if not c.FPDFImageObj_GetIccProfileDataDecoded(image, page, None, 0, length):
+        return None
+    buffer = (ctypes.c_uint8 * length.value)()
+    c.FPDFImageObj_GetIccProfileDataDecoded(image, page, buffer, length.value, length)
+    return bytes(buffer)
+
+
+def _agree(own: Array, icc: bytes | None, shown: Array) -> bool:
+    if own.shape != shown.shape:
+        return False
+    rgb = own / np.float32(np.iinfo(own.dtype).max)
+    readings = [rgb, profiles.to_srgb(rgb, icc)] if icc and profiles.describes(icc, "rgb") else [rgb]
+    # The library rounds to steps of 5 before it applies a profile.
+    return any(abs(255 * reading - shown).mean() < (6 if icc else 1.5) for reading in readings)
