@@ -42,7 +42,7 @@ def pen(
     # Laid down at twice the size, so that edges come out smooth.
     x, y = np.rint(2 * np.vstack(points) + 0.5).astype(int).T
     inside = (x >= 0) & (x < 2 * shape[1]) & (y >= 0) & (y < 2 * shape[0])
-    fine = np.zeros((2 * shape[0], 2 * shape[1]), np.float32)
+    fine: Array = np.zeros((2 * shape[0], 2 * shape[1]), np.float32)
     np.add.at(fine, (y[inside], x[inside]), 4 * np.concatenate(weights)[inside].astype(np.float32))
     fine = cv2.GaussianBlur(fine, (0, 0), max(0.9, 1.2 * width / FIBRES))
     laid = cv2.resize(fine, shape[::-1], interpolation=cv2.INTER_AREA)
@@ -72,7 +72,7 @@ def stamp(
 ) -> Array:
     """A framed rubber stamp, unevenly inked, turned anticlockwise by `angle` degrees."""
     left, top, right, bottom = box
-    die = np.zeros(shape, np.float32)
+    die: Array = np.zeros(shape, np.float32)
     for inset, thickness in ((0, 7), (13, 2)):
         cv2.rectangle(die, (left + inset, top + inset), (right - inset, bottom - inset), (1,), thickness)
     pitch = (bottom - top - 50) / len(lines)
