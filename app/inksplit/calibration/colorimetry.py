@@ -9,21 +9,27 @@ from inksplit.basics import Array
 
 WAVELENGTHS = np.arange(400, 701, 5)
 D50 = np.array([0.9642, 1.0, 0.8249])  # as the ICC states it
+D65 = np.array([0.3127, 0.329, 0.3583]) / 0.329
 
 _KNEE = 6 / 29
 _ROOTS_TO_LAB = np.array([[0, 500, 0], [116, -500, 200], [0, 0, -200.0]])
 _BRADFORD = np.array([[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]])
 
 
+def _to_d50(white: Array) -> Array:
+    """Bradford's adaptation, from rows of XYZ under `white` to relative XYZ under D50."""
+    gains = (_BRADFORD @ D50) / (_BRADFORD @ white)
+    return np.linalg.solve(_BRADFORD, gains[:, None] * _BRADFORD).T / D50
+
+
 def _to_xyz(primaries: list[tuple[float, float]], white: Array) -> Array:
-    """The matrix from rows of linear RGB to relative XYZ, adapted to D50 by Bradford's method."""
+    """The matrix from rows of linear RGB to relative XYZ."""
     columns = np.array([(x, y, 1 - x - y) for x, y in primaries]).T
     columns *= np.linalg.solve(columns, white)
-    adapted = np.linalg.solve(_BRADFORD, ((_BRADFORD @ D50) / (_BRADFORD @ white))[:, None] * _BRADFORD)
-    return (adapted @ columns).T / D50
+    return columns.T @ _to_d50(white)
 
 
-SRGB_TO_XYZ = _to_xyz([(0.64, 0.33), (0.3, 0.6), (0.15, 0.06)], np.array([0.3127, 0.329, 0.3583]) / 0.329)
+SRGB_TO_XYZ = _to_xyz([(0.64, 0.33), (0.3, 0.6), (0.15, 0.06)], D65)
 _WIDE_TO_XYZ = _to_xyz([(0.7347, 0.2653), (0.1596, 0.8404), (0.0366, 0.0001)], D50)
 
 
@@ -47,6 +53,11 @@ def xyz_to_lab(xyz: Array) -> Array:
 def lab_to_xyz(lab: Array) -> Array:
     roots = _through(floats(lab), np.linalg.inv(_ROOTS_TO_LAB)) + 4 / 29
     return np.where(roots > _KNEE, roots * roots * roots, 3 * _KNEE**2 * (roots - 4 / 29))
+
+
+def adapted_lab(xyz: Array, white: Array) -> Array:
+    """D50 CIELAB of colours whose relative XYZ was stated under another white."""
+    return xyz_to_lab((xyz * white) @ _to_d50(white))
 
 
 def spectra_to_lab(spectra: Array, weights: Array) -> Array:

@@ -1,0 +1,85 @@
+"""Kernel ridge regression, tuned by leave-one-out, and the table that makes it quick to apply."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from inksplit.basics import Array
+
+MOST_CENTRES = 320
+_RIDGES = np.logspace(-5, 2, 15)
+
+
+@dataclass(frozen=True, eq=False)
+class Kernels:
+    """A sum of Matern (5/2) bumps, which fades to nothing far from its centres."""
+
+    centres: Array  # (M, 3)
+    weights: Array  # (M, outputs)
+    reach: float
+
+    def __call__(self, points: Array) -> Array:
+        centres, weights = self.centres.astype(points.dtype), self.weights.astype(points.dtype)
+        parts = np.array_split(points, len(points) // 256 + 1)
+        return np.vstack([_bumps(part, centres, self.reach) @ weights for part in parts])
+
+
+def _bumps(points: Array, centres: Array, reach: float) -> Array:
+    squares = (points**2).sum(1)[:, None] + (centres**2).sum(1) - 2 * points @ centres.T
+    squares = np.maximum(squares, 0) * (5 / reach**2)
+    distance = np.sqrt(squares)
+    return (1 + distance + squares / 3) * np.exp(-distance)
+
+
+def _spread_out(points: Array) -> Array:
+    if len(points) <= MOST_CENTRES:
+        return points
+    chosen, nearest = [0], np.full(len(points), np.inf)
+    while len(chosen) < MOST_CENTRES:
+        nearest = np.minimum(nearest, ((points - points[chosen[-1]]) ** 2).sum(1))
+        chosen.append(int(nearest.argmax()))
+    return points[chosen]
+
+
+def fit_kernels(points: Array, values: Array, reaches: tuple[float, ...]) -> Kernels:
+    centres = _spread_out(points)
+    best, least = Kernels(centres[:1], np.zeros((1, values.shape[1])), 1.0), np.inf
+    for reach in reaches:
+        strengths, modes = np.linalg.eigh(_bumps(centres, centres, reach))
+        strengths, modes = strengths[strengths > 1e-9], modes[:, strengths > 1e-9]
+        basis, to_weights = modes, modes
+        if len(centres) < len(points):  # Nystrom's approximation
+            whiten = modes / np.sqrt(strengths)
+            features = _bumps(points, centres, reach) @ whiten
+            strengths, turn = np.linalg.eigh(features.T @ features)
+            basis, to_weights = features @ turn / np.sqrt(strengths), whiten @ turn * np.sqrt(strengths)
+        projected, squared = basis.T @ values, basis**2
+        for ridge in _RIDGES:
+            kept = strengths / (strengths + ridge)
+            missed = (values - basis @ (kept[:, None] * projected)) / (1 - squared @ kept)[:, None]
+            error = np.linalg.norm(missed, axis=1).mean()
+            if error < least:
+                weights = to_weights @ (projected / (strengths + ridge)[:, None])
+                best, least = Kernels(centres, weights.round(7), reach), error
+    return best
+
+
+def cube(side: int) -> Array:
+    """The nodes of a table over the unit cube, (side ** 3, 3), the last channel running fastest."""
+    return np.indices((side,) * 3, np.float32).reshape(3, -1).T / np.float32(side - 1)
+
+
+def look_up(table: Array, points: Array) -> Array:
+    """Trilinear interpolation in a float32 (side, side, side, 3) table over the unit cube."""
+    side, found = len(table), np.empty(points.shape, np.float32)
+    sheet = table.reshape(side * side, side, 3)
+    for start in range(0, len(points), 16384):  # cv2.remap takes rows of under 32,767
+        part = np.clip(points[start : start + 16384].T, 0, 1).astype(np.float32) * (side - 1)
+        first, second, third = part[:, None]
+        layer = np.minimum(np.floor(first), side - 2)
+        low, high = (
+            cv2.remap(sheet, third, (layer + up) * side + second, cv2.INTER_LINEAR)[0] for up in (0, 1)
+        )
+        found[start : start + 16384] = low + (high - low) * (first - layer).T
+    return found

@@ -1,0 +1,78 @@
+"""What a profile does to a colour, in words and formulas for the report."""
+
+from inksplit.basics import Array
+from inksplit.calibration.model import Model
+from inksplit.calibration.polynomial import Polynomial
+
+_INSTEAD = (
+    "The profile is applied to the file's own RGB values, in place of any profile embedded in the file."
+)
+_LIMITS = (
+    "Nothing is clipped: values that no real surface has (L* below 0 or above 102, chroma above 140) are "
+    "compressed smoothly."
+)
+
+
+def _numbers(values: Array) -> str:
+    return "(" + ", ".join(f"{value:.4f}" for value in values) + ")"
+
+
+def describe_polynomial(polynomial: Polynomial) -> str:
+    how = {
+        "tikhonov": f"Tikhonov lambda {polynomial.strength:.2g}",
+        "tsvd": f"truncated SVD keeping {polynomial.strength:.0f}",
+    }
+    return f"{len(polynomial.weights)} terms, {how.get(polynomial.regularisation, 'plain least squares')}"
+
+
+def explain_icc() -> list[str]:
+    return [
+        f"{_INSTEAD} It is an ICC profile, converted to CIELAB (D50) by Little CMS with the relative "
+        f"colorimetric intent. {_LIMITS}",
+        "An ICC profile records neither its chart nor its error, so its accuracy is not known here, and it "
+        "gives no reflectance.",
+    ]
+
+
+def explain_model(model: Model) -> list[str]:
+    matrix = model.matrix
+    terms = "r, g, b"
+    if len(matrix.rows) > 3:
+        terms += ", (√r - √g)², (√g - √b)², (√b - √r)², 1"
+    x, y, z = map(_numbers, matrix.rows.T)
+    curve = (
+        f"Each channel v, on 0-1, is made proportional to light: p = ((v / {matrix.white.max():.4f} + t) / "
+        "(1 + t))^γ, then p / (p + s(1 - p)), or 1 + s(p - 1) where p exceeds 1, with "
+        f"γ = {_numbers(matrix.tone[:3])}, t = {matrix.tone[3]:.4f} and s = {matrix.tone[4]:.4f}. Dividing by "
+        f"the result for the chart's white {_numbers(matrix.white)} gives r, g and b. X/Xn, Y/Yn and Z/Zn are "
+        f"sums of the terms ({terms}) with the weights {x}, {y} and {z}, and give CIELAB (D50, 2 degrees)."
+    )
+    paragraphs = [f"{_INSTEAD} {_LIMITS}", curve]
+    if model.published is not None:
+        paragraphs[1:] = [
+            "Within the range of the chart's patches, CIELAB (D50, 2 degrees) is XW, where X holds R, G, B "
+            "and, beyond 3 terms, their products and a constant, and W was fitted to the patches as "
+            f"described by Jetsu et al. ({describe_polynomial(model.published.lab)}). Beyond that range the "
+            "value at its boundary is continued by the following matrix model.",
+            curve,
+        ]
+    if model.kernels is not None:
+        paragraphs.append(
+            "What that leaves unexplained on the chart is added as a smooth correction, Σ w(1 + d + d²/3) "
+            f"exp(-d) over {len(model.kernels.centres)} patches, where d is √5 / {model.kernels.reach:g} "
+            "times the distance to the patch in the cube roots of r, g and b. The weights w come from ridge "
+            "regression, tuned by leaving out one patch at a time. The correction is interpolated from a "
+            "table, and fades away from the patches."
+        )
+    if model.spectra is not None:
+        spectral = model.published.spectra if model.published else None
+        how = (
+            f"from RGB by a second polynomial ({describe_polynomial(spectral)})"
+            if spectral
+            else "from CIELAB by kernel ridge regression on the square roots of the chart's spectra"
+        )
+        paragraphs.append(
+            f"Reflectance from 400 to 700 nm is estimated {how}. It is not measured: three channels cannot "
+            "tell apart inks that look alike to the device but differ in spectrum."
+        )
+    return paragraphs

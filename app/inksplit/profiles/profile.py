@@ -1,0 +1,172 @@
+"""A device's colour profile, and the file that holds it."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from inksplit import storage
+from inksplit.basics import Array, Refusal
+from inksplit.calibration.colorimetry import WAVELENGTHS, delta_e, floats
+from inksplit.calibration.model import Model
+from inksplit.profiles import icc
+from inksplit.profiles.explanation import explain_icc, explain_model
+
+FORMAT, VERSION = "InkSplit profile", 1
+FILTER = "Profiles (*.json *.icc *.icm);;All files (*)"
+_LARGEST = 64 * 2**20
+_BATCH = 16384  # colours at a time, which keeps the work in the processor's cache
+
+
+@dataclass(frozen=True, eq=False)
+class Review:
+    """Patches that the model had not seen, against their reference values."""
+
+    method: str
+    ids: tuple[str, ...]
+    reference: Array  # CIELAB
+    estimated: Array
+    rmse: Array | None = None  # of each patch's reflectance
+
+    @property
+    def delta_e(self) -> Array:
+        return delta_e(self.reference, self.estimated)
+
+
+@dataclass(frozen=True, eq=False)
+class Profile:
+    """Either a fitted model or an ICC profile. RGB is the file's own, (N, 3) on 0-1."""
+
+    name: str
+    device: str
+    date: str
+    chart: str
+    model: str
+    held_out_delta_e: float | None
+    fit: Model | None = None
+    icc: bytes | None = None
+    review: Review | None = None
+    sources: tuple[tuple[str, str], ...] = ()  # the name and SHA-256 of each file it was built from
+    notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        """Try the profile out, so that a damaged one fails as it is decoded, in a case file too."""
+        if (self.fit is None) == (self.icc is None):
+            raise ValueError("a profile holds either a model or an ICC profile")
+        grey = np.full((2, 3), 0.5)
+        try:
+            with np.errstate(all="ignore"):
+                lab, spectra, outside = self.to_lab(grey), self.to_spectra(grey), self.outside(grey)
+        except (ArithmeticError, LookupError, RuntimeError) as error:
+            raise ValueError("the profile cannot be applied") from error
+        if not np.isfinite(lab + outside[:, None]).all():
+            raise ValueError("the profile gives no colour")
+        if spectra is not None and spectra.shape != (2, len(WAVELENGTHS)):
+            raise ValueError("the profile gives no spectrum")
+        if (review := self.review) and not (
+            review.reference.shape == review.estimated.shape == (len(review.ids), 3)
+        ):
+            raise ValueError("the profile's patches are incomplete")
+
+    @cached_property
+    def digest(self) -> str:
+        """SHA-256 of the content, however the file is laid out."""
+        return hashlib.sha256(json.dumps(storage.to_plain(self), sort_keys=True).encode()).hexdigest()
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (isinstance(other, Profile) and self.digest == other.digest)
+
+    def __hash__(self) -> int:
+        return hash(self.digest)
+
+    def to_lab(self, rgb: Array) -> Array:
+        """CIELAB under D50."""
+        if self.fit is None:
+            assert self.icc is not None
+            return icc.to_lab(self.icc, floats(rgb))
+        return np.concatenate([self.fit.to_lab(part) for part in _batches(rgb)])
+
+    def to_spectra(self, rgb: Array) -> Array | None:
+        """Estimated reflectance at WAVELENGTHS, where the chart's reference had spectra."""
+        return None if self.fit is None else self.fit.to_spectra(np.asarray(rgb, float))
+
+    def outside(self, rgb: Array) -> Array:
+        """Above 1 outside the chart's gamut. An ICC profile records no chart, and gives 0."""
+        if self.fit is None:
+            return np.zeros(len(rgb), np.float32)
+        return np.concatenate([self.fit.outside(part) for part in _batches(rgb)])
+
+    def explain(self) -> list[str]:
+        """Paragraphs for the report."""
+        if self.fit is None:
+            return explain_icc()
+        paragraphs = explain_model(self.fit)
+        if self.review is not None:
+            paragraphs.append(
+                f"Chart: {self.chart}. The held-out colour error, by {self.review.method}, is Delta E (CIE "
+                f"1976) {spread(self.review.delta_e, 2)}. It describes the chart's material under the "
+                "chart's lighting; the error on ink and paper may be several times larger."
+            )
+        return [*paragraphs, *self.notes]
+
+
+def spread(errors: Array, decimals: int) -> str:
+    figures = {"mean": errors.mean(), "deviation": errors.std(), "maximum": errors.max()}
+    return ", ".join(f"{name} {value:.{decimals}f}" for name, value in figures.items())
+
+
+def _batches(rgb: Array) -> list[Array]:
+    return np.array_split(floats(rgb), len(rgb) // _BATCH + 1)
+
+
+@dataclass(frozen=True)
+class _Heading:
+    format: str = ""
+    version: int = 0
+
+
+@dataclass(frozen=True)
+class _File:
+    format: str
+    version: int
+    digest: str
+    profile: Profile
+
+
+def save_profile(profile: Profile, path: Path) -> None:
+    with storage.replacing(path) as file:
+        file.write(storage.to_json(_File(FORMAT, VERSION, profile.digest, profile)))
+
+
+def load_profile(path: Path) -> Profile:
+    """InkSplit's JSON or an ICC profile, whatever the file is called."""
+    with storage.reading(path) as file:
+        data = file.read(_LARGEST + 1)
+    foreign = Refusal(
+        f"{path.name} is neither an InkSplit profile nor an ICC profile; choose one of those, or build a "
+        "profile from a chart."
+    )
+    if len(data) > _LARGEST:
+        raise Refusal(f"{path.name} is over 64 MB, too large for a profile; choose a .json or .icc profile.")
+    damaged = Refusal(f"The profile {path.name} is damaged or was edited; restore it or build it again.")
+    try:
+        if data[36:40] == b"acsp":
+            name, device, date = icc.describe(data, path.name)
+            return Profile(name or path.stem, device, date, "not recorded", "ICC profile", None, icc=data)
+        if FORMAT.encode() not in data:
+            raise foreign
+        heading = storage.from_json(data, _Heading)
+        if heading.format != FORMAT:
+            raise foreign
+        if heading.version > VERSION:
+            raise Refusal(f"The profile {path.name} was made by a newer InkSplit; update InkSplit to use it.")
+        saved = storage.from_json(data, _File)
+    except (msgspec.DecodeError, ValueError, RecursionError) as error:
+        raise damaged from error
+    if saved.digest != saved.profile.digest:
+        raise damaged
+    return saved.profile
