@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from operator import attrgetter
 from pathlib import Path
 from threading import Event
 from types import ModuleType
@@ -132,14 +133,13 @@ def _refusing(subject: str) -> Iterator[None]:
 def _hashing(path: Path) -> Iterator[Future[str]]:
     """Hash the file beside the work in the block, and make sure that both saw the same bytes."""
     with reading(path) as file:
-        before, copy = os.fstat(file.fileno()), os.dup(file.fileno())
+        named, opened, copy = path.stat(), os.fstat(file.fileno()), os.dup(file.fileno())
     abandoned = Event()
 
-    def check(now: os.stat_result | None) -> None:
-        if not now or (now.st_size, now.st_mtime_ns) != (before.st_size, before.st_mtime_ns):
-            raise Refusal(
-                f"{path.name} changed while it was being read; wait until it is complete and open it again."
-            )
+    def check(before: os.stat_result, now: os.stat_result | None) -> None:
+        stamp = attrgetter("st_ino", "st_size", "st_mtime_ns")
+        if not now or stamp(now) != stamp(before):
+            raise Refusal(f"{path.name} changed while it was being read; open it again once it is complete.")
 
     def hash_file() -> str:
         # Large blocks, because after each this thread must wait for its turn in the interpreter.
@@ -147,7 +147,7 @@ def _hashing(path: Path) -> Iterator[Future[str]]:
         with _refusing(path.name), os.fdopen(copy, "rb", 0) as file:
             while (length := file.readinto(block)) and not abandoned.is_set():
                 total.update(block[:length])
-            check(os.fstat(copy))
+            check(opened, os.fstat(copy))
         return total.hexdigest()
 
     digest = in_background(hash_file)
@@ -157,8 +157,8 @@ def _hashing(path: Path) -> Iterator[Future[str]]:
         abandoned.set()
         raise
     finally:
-        check(path.stat() if path.exists() else None)
-    if before.st_size < QUICK_TO_HASH:
+        check(named, path.stat() if path.exists() else None)
+    if opened.st_size < QUICK_TO_HASH:
         digest.result()
 
 
@@ -186,7 +186,7 @@ def _has_colour(page: Page, progress: Progress) -> bool:
 
 def _weaknesses(page: Page) -> Iterator[str]:
     red, green, blue = cv2.split(_sample(page.pixels))
-    bright = np.mean(np.maximum(np.maximum(red, green), blue) == np.iinfo(red.dtype).max)
+    bright = np.mean(np.maximum(np.maximum(red, green), blue) == np.iinfo(page.pixels.dtype).max)
     dark = np.mean(np.minimum(np.minimum(red, green), blue) == 0)
     if bright >= 0.02:
         yield f"About {bright:.0%} of pixels have a channel clipped at white, which hides faint ink."

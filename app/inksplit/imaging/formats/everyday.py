@@ -8,6 +8,7 @@ from PIL import BmpImagePlugin, GifImagePlugin, ImageFile, WebPImagePlugin
 
 from inksplit.basics import Progress
 from inksplit.imaging.formats.page import (
+    ANIMATED,
     DAMAGED,
     PALETTE,
     Page,
@@ -41,7 +42,7 @@ def read(path: Path, index: int, progress: Progress) -> Page:
         exif = read_exif(picture.info.get("exif"))
         warnings = [*exif.warnings, *[PALETTE] * (picture.mode == "P")]
         if getattr(picture, "is_animated", False):
-            warnings.append("The file is an animation, of which this is the first picture.")
+            warnings.append(ANIMATED)
         icc, name = picture.info.get("icc_profile") or exif.icc, str(picture.format)
         if name == "WEBP":
             name = "WebP"
@@ -49,7 +50,9 @@ def read(path: Path, index: int, progress: Progress) -> Page:
         elif name == "BMP":
             icc = _bmp_profile(path, head)
         patiently(picture.load, progress)
-        mode, rows = "RGBA" if picture.has_transparency_data else "RGB", band_height(width)
+        # Windows programs declare an alpha channel and leave it empty.
+        unused = name == "BMP" and picture.mode == "RGBA" and not picture.getchannel("A").getbbox()
+        mode, rows = "RGBA" if picture.has_transparency_data and not unused else "RGB", band_height(width)
         crops = (picture.crop((0, top, width, min(top + rows, height))) for top in range(0, height, rows))
         bands = (on_white(np.asarray(crop.convert(mode)), warnings) for crop in crops)
         pixels = assemble(bands, height, exif.orientation, progress)

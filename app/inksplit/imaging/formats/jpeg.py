@@ -1,9 +1,11 @@
 """JPEG. Its decoder paints whatever is missing grey without complaint, so wholeness is checked here."""
 
+import itertools
 import math
 import re
 import struct
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -14,6 +16,7 @@ from inksplit.basics import Array, Progress
 from inksplit.imaging.formats.page import (
     COLOURLESS,
     DAMAGED,
+    HEAD,
     Page,
     Unusable,
     check_size,
@@ -27,7 +30,7 @@ from inksplit.imaging.formats.tags import read_exif
 MARKER = re.compile(rb"\xff[\xc0-\xcf\xd8-\xfe]")
 RESTART = re.compile(rb"\xff[\xd0-\xd7]")
 FRAMES = {*range(0xC0, 0xD0)} - {0xC4, 0xC8, 0xCC}
-BASELINE, LOSSLESS, START, END, SCAN, INTERVAL = 0xC0, 0xC3, 0xD8, 0xD9, 0xDA, 0xDD
+PROGRESSIVE, LOSSLESS, START, END, SCAN, INTERVAL = 0xC2, 0xC3, 0xD8, 0xD9, 0xDA, 0xDD
 
 
 @dataclass(frozen=True)
@@ -64,7 +67,8 @@ def segments(data: bytes) -> Iterator[tuple[int, bytes, int]]:
 def frame_of(data: bytes) -> Frame:
     for marker, body, _ in segments(data):
         if marker in FRAMES:
-            return Frame(marker, *struct.unpack_from(">BHH", body), body[7::3])  # type: ignore[call-arg]
+            bits, height, width = struct.unpack_from(">BHH", body)
+            return Frame(marker, bits, height, width, body[7::3])
     raise Unusable(DAMAGED)
 
 
@@ -74,6 +78,7 @@ def decode(data: bytes) -> Array:
     check_size(frame.width, frame.height)
     parts = list(segments(data))
     _check_restarts(data, frame, parts)
+    _check_passes(frame, [body for marker, body, _ in parts if marker == SCAN])
     space = "CMYK" if len(frame.sampling) == 4 else None
     stored = imagecodecs.jpeg8_decode(data, outcolorspace=space)
     if (stored[-1, -1] == 2 ** (frame.bits - 1)).all():
@@ -84,10 +89,18 @@ def decode(data: bytes) -> Array:
     return stored
 
 
+def _check_passes(frame: Frame, passes: list[bytes]) -> None:
+    """Every channel must have been sent; in a progressive file, down to its last bit."""
+    if frame.kind == PROGRESSIVE:
+        passes = [body for body in passes if body[-2] > 0 and body[-1] & 15 == 0]
+    if len({channel for body in passes for channel in body[1:-3:2]}) < len(frame.sampling):
+        raise Unusable(DAMAGED)
+
+
 def _check_restarts(data: bytes, frame: Frame, parts: list[tuple[int, bytes, int]]) -> None:
     """Restart markers count the blocks, so they show where a stretch of the file is lost."""
     interval = 0
-    for (marker, body, start), (_, following, end) in zip(parts, parts[1:]):
+    for (marker, body, start), (_, following, end) in itertools.pairwise(parts):
         if marker == INTERVAL:
             interval = int.from_bytes(body)
         elif marker == SCAN and interval and body[0] > 1 and frame.kind != LOSSLESS:
@@ -103,6 +116,11 @@ def count(path: Path) -> int:
 
 
 def read(path: Path, index: int, progress: Progress) -> Page:
+    frame = None
+    with path.open("rb") as file, suppress(Unusable, struct.error):
+        frame = frame_of(file.read(HEAD))
+    if frame:
+        check_size(frame.width, frame.height)
     data = path.read_bytes()
     frame = frame_of(data)
     stored = patiently(lambda: decode(data), progress)

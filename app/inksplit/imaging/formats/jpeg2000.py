@@ -10,6 +10,8 @@ import numpy as np
 from inksplit.basics import Array, Progress
 from inksplit.imaging.formats.page import (
     DAMAGED,
+    FURTHER_CHANNEL,
+    HEAD,
     PALETTE,
     Page,
     Unusable,
@@ -41,15 +43,23 @@ def count(path: Path) -> int:
 
 
 def read(path: Path, index: int, progress: Progress) -> Page:
-    return from_bytes(bytearray(path.read_bytes()), progress)
+    with path.open("rb") as file:
+        head = file.read(HEAD)
+    if CODESTREAM in head:
+        _check_size(memoryview(head)[head.index(CODESTREAM) :])
+    return from_bytes(np.fromfile(path, np.uint8).data, progress)
 
 
-def from_bytes(data: bytearray, progress: Progress) -> Page:
-    view = memoryview(data)
-    boxes = {b"jp2c": view} if data.startswith(CODESTREAM) else dict(reversed([*_boxes(view)]))
-    stream = boxes[b"jp2c"]
+def _check_size(stream: memoryview) -> None:
     right, bottom, left, top = struct.unpack_from(">4I", stream, 8)
     check_size(right - left, bottom - top)
+
+
+def from_bytes(data: memoryview, progress: Progress) -> Page:
+    """The data must be writeable."""
+    boxes = {b"jp2c": data} if data[:4] == CODESTREAM else dict(reversed([*_boxes(data)]))
+    stream = boxes[b"jp2c"]
+    _check_size(stream)
     if b"\xff\xd9" not in bytes(stream[-64:]):
         raise Unusable(DAMAGED)
     colour, icc, space = boxes.get(b"colr"), None, SRGB
@@ -70,7 +80,7 @@ def from_bytes(data: bytearray, progress: Progress) -> Page:
         pixels = assemble((from_cmyk(band, inks) for band in bands_of(stored)), len(stored), 1, progress)
     else:
         if stored.ndim == 3 and stored.shape[2] > 3 and not _has_alpha(boxes):
-            warnings.append("The file has a further channel, such as infrared, which is not used.")
+            warnings.append(FURTHER_CHANNEL)
             stored = stored[..., :3]
         pixels = upright(stored, 1, warnings, progress, bits)
     dpi = None

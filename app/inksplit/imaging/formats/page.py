@@ -1,5 +1,6 @@
 """What every format's reader hands back, and the causes for which it gives up."""
 
+import logging
 import math
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -12,6 +13,11 @@ from inksplit.basics import Array, Progress
 T = TypeVar("T")
 Dpi = tuple[float, float] | None
 
+# These libraries log the flaws that they read past. Those that matter are refused here instead.
+for library in ("tifffile", "imagecodecs", "pypdfium2"):
+    logging.getLogger(library).addHandler(logging.NullHandler())
+
+HEAD = 2**22  # bytes that hold any ordinary header
 LARGEST = 600_000_000  # pixels; A4 at 2400 ppi has 557 million
 
 DAMAGED = "is incomplete or damaged; ask for a fresh copy of the file."
@@ -21,6 +27,8 @@ UNKNOWN = (
     "camera RAW or PDF."
 )
 TRANSPARENT = "The picture has transparent parts, which were laid on white."
+ANIMATED = "The file is an animation, of which this is the first picture."
+FURTHER_CHANNEL = "The file has a further channel, such as infrared, which is not used."
 PALETTE = "The picture was reduced to a palette of colours, which merges similar inks."
 
 
@@ -69,8 +77,8 @@ def lossy(compression: str, colour_reduced: bool) -> tuple[str, ...]:
     return warnings[: 1 + colour_reduced]
 
 
-def in_background(job: Callable[[], T]) -> Future[T]:
-    """Unlike an executor's, this thread does not hold up the end of the program."""
+def in_background(job: Callable[[], T], daemon: bool = True) -> Future[T]:
+    """Unlike an executor's, this thread need not hold up the end of the program."""
     future: Future[T] = Future()
 
     def run() -> None:
@@ -79,13 +87,13 @@ def in_background(job: Callable[[], T]) -> Future[T]:
         except Exception as error:
             future.set_exception(error)
 
-    Thread(target=run, daemon=True).start()
+    Thread(target=run, daemon=daemon).start()
     return future
 
 
-def patiently(job: Callable[[], T], progress: Progress) -> T:
+def patiently(job: Callable[[], T], progress: Progress, daemon: bool = True) -> T:
     """Wait for a library call that cannot be interrupted. Cancelling abandons it to finish unheeded."""
-    future, share = in_background(job), 0.0
+    future, share = in_background(job, daemon), 0.0
     while not wait([future], 0.05).done:
         share += (1 - share) / 100  # the library does not say how far it is
         progress(share)

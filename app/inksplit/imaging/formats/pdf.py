@@ -1,6 +1,7 @@
 """PDF. A page that is one scan gives that scan's own pixels; any other is drawn as a viewer draws it."""
 
 import ctypes
+import itertools
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -29,10 +30,11 @@ LAYERED = (
 )
 REDRAWN = "The picture is masked, slanted or has digital text or drawings with it, so the page was redrawn."
 ANNOTATED = "The page has digital annotations, which are not part of the scan and are left out."
+BESIDE = "The page has digital text or drawings beside the scan, which are left out."
 OVERHANGING = "The scan reaches beyond the edges of the PDF page; all of it is shown."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Item:
     """Something visible, placed in points from the top left of the page as it is shown."""
 
@@ -44,9 +46,15 @@ class Item:
     def area(self) -> float:
         return (self.box[2] - self.box[0]) * (self.box[3] - self.box[1])
 
-    def covers(self, box: tuple[float, ...]) -> bool:
-        """To within a point."""
-        return bool((np.subtract(box, self.box) * (1, 1, -1, -1) > -1).all())
+    def covers(self, box: tuple[float, ...], slack: float = 0.1) -> bool:
+        return bool((np.subtract(box, self.box) * (1, 1, -1, -1) > -slack).all())
+
+    def overlaps(self, box: tuple[float, ...]) -> bool:
+        return bool((np.minimum(box, self.box)[2:] > np.maximum(box, self.box)[:2]).all())
+
+    @property
+    def is_picture(self) -> bool:
+        return self.content.type == c.FPDF_PAGEOBJ_IMAGE
 
     def pixels_a_point(self) -> tuple[float, float]:
         """Of a picture, across and down the page."""
@@ -92,36 +100,55 @@ def read(path: Path, index: int, progress: Progress) -> Page:
             return _read(document, index, carry_on)
 
     try:
-        return patiently(job, progress)
+        return patiently(job, progress, daemon=False)  # the library must be idle when the program ends
     finally:
         stopped.set()  # so that an abandoned page soon gives up the lock
 
 
 def _read(document: pdfium.PdfDocument, index: int, progress: Progress) -> Page:
     page = document[index]
-    items = list(_items(page))
-    pictures = [item for item in items if item.content.type == c.FPDF_PAGEOBJ_IMAGE]
+    layers = list(_items(page))
+    items = list(itertools.dropwhile(_is_white_sheet, layers))
+    pictures = [item for item in items if item.is_picture]
     for picture in pictures:
         check_size(*picture.content.get_px_size())
-    notes = (ANNOTATED,) if _is_annotated(page) else ()
-    top = items[-1] if items else None
-    # Text that a scan hides, as recognised text often is, does not matter.
-    if top in pictures and all(top.covers(item.box) for item in items):
-        orientation = _orientation(top)
-        glimpse = _opaque(page, top, items[:-1]) if orientation else False
-        if orientation and glimpse:
-            page.close()  # frees the library's decoded copy
-            page = document[index]
-            top = list(_items(page))[-1]
-            found = pdf_picture.read(top.content, page, orientation, progress)
-            if len(pictures) > 1:
-                notes += (LAYERED,)
-            if not replace(top, box=(0, 0, *page.get_size())).covers(top.box):
-                notes += (OVERHANGING,)
-            dpi = resolution(*top.pixels_a_point(), 72)
-            return replace(found, dpi=dpi, warnings=found.warnings + notes)
-    drawn = _drawn(page, pictures, progress)
-    return replace(drawn, warnings=drawn.warnings + notes)
+    notes = [ANNOTATED] * _is_annotated(page)
+    scan = _lone_scan(page, items, pictures)
+    orientation = _orientation(scan) if scan else None
+    if not scan or not orientation or not _opaque(page, scan, layers):
+        found = _drawn(page, pictures, progress)
+        return replace(found, warnings=(*found.warnings, *notes))
+    notes += [LAYERED] * any(picture is not scan and scan.covers(picture.box) for picture in pictures)
+    notes += [BESIDE] * any(not scan.covers(item.box) for item in items)
+    notes += [OVERHANGING] * (not replace(scan, box=(0, 0, *page.get_size())).covers(scan.box, slack=1))
+    dpi = resolution(*scan.pixels_a_point(), 72)
+    page.close()  # frees the copy that the library decoded
+    page = document[index]
+    found = pdf_picture.read(list(_items(page))[layers.index(scan)].content, page, orientation, progress)
+    return replace(found, dpi=dpi, warnings=(*found.warnings, *notes))
+
+
+def _lone_scan(page: pdfium.PdfPage, items: list[Item], pictures: list[Item]) -> Item | None:
+    """The picture that is the page: nothing lies over it, and beside it at most a footer or a logo."""
+    if not pictures:
+        return None
+    scan = max(reversed(pictures), key=lambda picture: picture.area)
+    if any(item.overlaps(scan.box) for item in items[items.index(scan) + 1 :]):
+        return None
+    beside = [item for item in items if not scan.covers(item.box)]
+    if beside and scan.area < 0.5 * math.prod(page.get_size()):
+        return None
+    # A picture as long as the scan may be another band of it.
+    half = min(scan.box[2] - scan.box[0], scan.box[3] - scan.box[1]) / 2
+    long = [item for item in beside if max(item.box[2] - item.box[0], item.box[3] - item.box[1]) > half]
+    return None if any(item.is_picture for item in long) else scan
+
+
+def _is_white_sheet(item: Item) -> bool:
+    """Office programs begin a page with one."""
+    stroked = ctypes.c_int()
+    is_path = c.FPDFPath_GetDrawMode(item.content, ctypes.c_int(), stroked)
+    return bool(is_path and not stroked.value and _fill(item.content) == (255,) * 4)
 
 
 def _items(page: pdfium.PdfPage) -> Iterator[Item]:
@@ -145,13 +172,20 @@ def _items(page: pdfium.PdfPage) -> Iterator[Item]:
                 yield item
 
 
+def _fill(content: pdfium.PdfObject) -> tuple[int, ...]:
+    rgba = [ctypes.c_uint(1) for _ in range(4)]
+    c.FPDFPageObj_GetFillColor(content, *rgba)
+    return tuple(part.value for part in rgba)
+
+
 def _is_invisible(content: pdfium.PdfObject) -> bool:
+    """As the text is that character recognition lays over a scan."""
     if content.type != c.FPDF_PAGEOBJ_TEXT:
         return False
-    red, green, blue, alpha = (ctypes.c_uint(255) for _ in range(4))
-    c.FPDFPageObj_GetFillColor(content, red, green, blue, alpha)
     mode = c.FPDFTextObj_GetTextRenderMode(content)
-    return mode == c.FPDF_TEXTRENDERMODE_INVISIBLE or (mode == c.FPDF_TEXTRENDERMODE_FILL and not alpha.value)
+    return mode == c.FPDF_TEXTRENDERMODE_INVISIBLE or (
+        mode == c.FPDF_TEXTRENDERMODE_FILL and not _fill(content)[3]
+    )
 
 
 def _is_annotated(page: pdfium.PdfPage) -> bool:
@@ -175,20 +209,17 @@ def _orientation(picture: Item) -> int | None:
     return next(orientation for orientation, known in TURNS.items() if known == turn)
 
 
-def _opaque(page: pdfium.PdfPage, picture: Item, beneath: list[Item]) -> bool:
+def _opaque(page: pdfium.PdfPage, scan: Item, items: list[Item]) -> bool:
     """Whether the picture shows whole. The library tells of masks and clipping only by drawing them."""
-    if beneath and c.FPDFPageObj_HasTransparency(picture.content):
-        return False
-    scale = 1500 / max(page.get_size())
-    for item in beneath:
-        c.FPDFPageObj_SetIsActive(item.content, False)
-    bitmap = page.render(scale, fill_color=(0, 0, 0, 0), draw_annots=False, may_draw_forms=False)
-    for item in beneath:
-        c.FPDFPageObj_SetIsActive(item.content, True)
-    left, top, right, bottom = (np.array(picture.box) * scale + (3, 3, -3, -3)).clip(0).astype(int)
-    opaque = bool((bitmap.to_numpy()[top:bottom, left:right, 3] == 255).all())
-    bitmap.close()
-    return opaque
+    others = [item.content for item in items if item is not scan]
+    scale = min(1500 / max(page.get_size()), max(scan.pixels_a_point()))
+    for content in others:
+        c.FPDFPageObj_SetIsActive(content, False)
+    alpha = page.render(scale, fill_color=(0, 0, 0, 0), draw_annots=False).to_numpy()[..., 3]
+    for content in others:
+        c.FPDFPageObj_SetIsActive(content, True)
+    left, top, right, bottom = (np.array(scan.box) * scale + (3, 3, -3, -3)).clip(0).astype(int)
+    return bool((alpha[top:bottom, left:right] == 255).all())
 
 
 def _drawn(page: pdfium.PdfPage, pictures: list[Item], progress: Progress) -> Page:
@@ -208,7 +239,8 @@ def _drawn(page: pdfium.PdfPage, pictures: list[Item], progress: Progress) -> Pa
     bitmap = c.FPDFBitmap_CreateEx(width, height, c.FPDFBitmap_BGR, pixels.ctypes.data, 3 * width)
     if not bitmap:
         raise MemoryError
-    flags = c.FPDF_REVERSE_BYTE_ORDER
+    # Unsmoothed, a picture that falls between pixels keeps the colours that were scanned.
+    flags = c.FPDF_REVERSE_BYTE_ORDER | c.FPDF_RENDER_NO_SMOOTHIMAGE
     c.FPDF_RenderPageBitmap(bitmap, page, 0, 0, width, height, 0, flags)
     c.FPDFBitmap_Destroy(bitmap)
     return Page(pixels, "PDF", 8, resolution(scale, scale, 72), None, tuple(dict.fromkeys(warnings)))

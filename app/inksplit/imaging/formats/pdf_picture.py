@@ -1,6 +1,7 @@
 """One picture inside a PDF, at its own size, depth and values."""
 
 import ctypes
+import zlib
 from dataclasses import replace
 
 import cv2
@@ -18,21 +19,29 @@ CONVERTED = "The picture's colours are not stored as plain RGB, so they were con
 
 
 def inspect(image: pdfium.PdfImage) -> tuple[str, ...]:
-    """Warnings about the picture's compression. Refuses a cut JPEG, which the library would draw in part."""
+    """Warnings about the picture's compression. Refuses cut data, which the library would draw in part."""
     packing = image.get_filters(skip_simple=True)
     if packing == ["DCTDecode"]:
         data = bytes(image.get_data(decode_simple=True))
         list(jpeg.segments(data))
         return jpeg.frame_of(data).warnings
+    if image.get_filters() == ["FlateDecode"] and not _inflates_to_its_end(image):
+        raise Unusable(DAMAGED)
     return lossy("JPEG 2000", False) if packing == ["JPXDecode"] else ()
+
+
+def _inflates_to_its_end(image: pdfium.PdfImage) -> bool:
+    data, inflater = memoryview(image.get_data()).cast("B"), zlib.decompressobj(-15)
+    # Past the header and not as far as the checksum, which some writers omit or get wrong.
+    for start in range(2, len(data), 2**16):
+        inflater.decompress(data[start : start + 2**16])
+    return inflater.eof
 
 
 def read(image: pdfium.PdfImage, page: pdfium.PdfPage, orientation: int, progress: Progress) -> Page:
     """The library hides how samples map to colours, so they are trusted only if they match its rendering."""
     step = 1 + max(image.get_px_size()) // 200
-    bitmap = image.get_bitmap()
-    shown = bitmap.to_numpy()[::step, ::step].copy()
-    bitmap.close()
+    shown = image.get_bitmap().to_numpy()[::step, ::step].copy()
     if shown.ndim == 2 or shown.shape[2] == 1:
         raise Unusable(COLOURLESS)
     progress(0)
@@ -40,10 +49,9 @@ def read(image: pdfium.PdfImage, page: pdfium.PdfPage, orientation: int, progres
     if own and _agree(own.pixels[::step, ::step], own.icc, shown[..., 2::-1]):
         return replace(own, pixels=upright(own.pixels, orientation, [], progress), format="PDF")
     del own
-    bitmap = image.get_bitmap()
-    bands = (cv2.cvtColor(band, cv2.COLOR_BGR2RGB) for band in bands_of(bitmap.to_numpy()))
-    pixels = assemble(bands, bitmap.height, orientation, progress)
-    bitmap.close()
+    stored = image.get_bitmap().to_numpy()
+    bands = (cv2.cvtColor(band, cv2.COLOR_BGR2RGB) for band in bands_of(stored))
+    pixels = assemble(bands, len(stored), orientation, progress)
     indexed = image.get_metadata().colorspace == c.FPDF_COLORSPACE_INDEXED
     return Page(pixels, "PDF", warnings=(*inspect(image), PALETTE if indexed else CONVERTED))
 
@@ -52,7 +60,7 @@ def _own_values(image: pdfium.PdfImage, page: pdfium.PdfPage, progress: Progress
     (width, height), packing = image.get_px_size(), image.get_filters(skip_simple=True)
     icc, data = _profile(image, page), image.get_data(decode_simple=True)
     if packing == ["JPXDecode"]:
-        found = jpeg2000.from_bytes(bytearray(data), progress)
+        found = jpeg2000.from_bytes(memoryview(data).cast("B"), progress)
         return replace(found, icc=icc or found.icc)
     if packing == ["DCTDecode"]:
         stored = jpeg.decode(bytes(data))
@@ -69,9 +77,6 @@ def _own_values(image: pdfium.PdfImage, page: pdfium.PdfPage, progress: Progress
             if bits == 16 and np.little_endian:
                 stored.byteswap(inplace=True)
             return Page(stored, "PDF", bits, None, icc)
-    whole_rows = [height * -(-width * bits // 8) for bits in (3, 6, 12, 32, 64)]  # shallow RGB, and CMYK
-    if not any(0 <= len(data) - length < 3 * width for length in whole_rows):
-        raise Unusable(DAMAGED)
     return None
 
 

@@ -11,6 +11,7 @@ import numpy as np
 from inksplit.basics import Progress
 from inksplit.imaging import icc as profiles
 from inksplit.imaging.formats.page import (
+    ANIMATED,
     COLOURLESS,
     DAMAGED,
     PALETTE,
@@ -37,7 +38,8 @@ def chunks(data: memoryview) -> Iterator[tuple[bytes, memoryview]]:
     while kind != b"IEND":
         length, kind = struct.unpack_from(">I4s", data, start)
         end = start + 8 + length
-        if zlib.crc32(data[start + 4 : end]).to_bytes(4) != data[end : end + 4]:
+        whole = zlib.crc32(data[start + 4 : end]).to_bytes(4) == data[end : end + 4]
+        if not whole and kind not in (b"tEXt", b"zTXt", b"iTXt"):  # careless taggers get these wrong
             raise Unusable(DAMAGED)
         yield kind, data[start + 8 : end]
         start = end + 4
@@ -70,7 +72,7 @@ def read(path: Path, index: int, progress: Progress) -> Page:
     exif = read_exif(found.get(b"eXIf"))
     warnings = [*exif.warnings, *[PALETTE] * (colour == INDEXED)]
     if b"acTL" in found:
-        warnings.append("The file is an animation, of which this is the first picture.")
+        warnings.append(ANIMATED)
     x, y, unit = struct.unpack(">IIB", found.get(b"pHYs", bytes(9)))
     dpi = resolution(x, y, 0.0254 * (unit == 1), exif.orientation) or exif.dpi
     pixels = upright(stored, exif.orientation, warnings, progress)

@@ -26,7 +26,7 @@ def read(path: Path, index: int, progress: Progress) -> Page:
                 raw.open_buffer(file)
             except rawpy.LibRawFileUnsupportedError as error:
                 raise Unusable(
-                    "is a camera RAW file that is damaged or in a format not read here; export it as a 16-bit TIFF."
+                    "is a camera RAW file that is damaged or in an unknown format; export it as a TIFF."
                 ) from error
             check_size(raw.sizes.width, raw.sizes.height)
             stored = raw.postprocess(

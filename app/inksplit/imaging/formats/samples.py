@@ -9,6 +9,8 @@ from inksplit.basics import Array, Progress
 from inksplit.imaging import icc as profiles
 from inksplit.imaging.formats.page import COLOURLESS, DAMAGED, TRANSPARENT, Unusable
 
+BAND = 2**19  # pixels
+
 # For each Exif orientation: whether to transpose, then whether to reverse the rows and the columns.
 TURNS = {
     1: (False, False, False),
@@ -23,7 +25,7 @@ TURNS = {
 
 
 def band_height(width: int) -> int:
-    return max(1, 2**20 // width)
+    return max(1, BAND // width)
 
 
 def bands_of(picture: Array) -> Iterator[Array]:

@@ -1,6 +1,5 @@
 """TIFF: which directories are pages, and what their samples mean."""
 
-import logging
 import struct
 from collections.abc import Callable
 from pathlib import Path
@@ -15,6 +14,7 @@ from inksplit.imaging.formats import tiff_rows
 from inksplit.imaging.formats.page import (
     COLOURLESS,
     DAMAGED,
+    FURTHER_CHANNEL,
     PALETTE,
     Page,
     Unusable,
@@ -34,12 +34,9 @@ from inksplit.imaging.formats.samples import (
 )
 from inksplit.imaging.formats.tags import UNITS_AN_INCH, valid_orientation
 
-# tifffile logs the flaws that it reads past. Those that matter are refused here instead.
-logging.getLogger("tifffile").addHandler(logging.NullHandler())
-
 # Tags without which the pixels, their orientation, resolution or colours would be misread.
 ESSENTIAL = {256, 257, 258, 259, 262, 273, 274, 277, 279, 282, 283, 284, 317, 320, 324, 325, 338, 347, 34675}
-RAW_TAGS = (33421, 33422, 50706, 50752)  # colour filter pattern, DNG version, Canon's slices
+FILTER_PATTERN, DNG_VERSION = 33422, 50706
 RAW_COMPRESSIONS = (32767, 32769, 32770, 32772, 34713, 65535)  # Sony, Samsung, Nikon, Pentax
 REMEDY = "save it as an RGB TIFF of 8 or 16 bits."
 
@@ -61,11 +58,11 @@ def is_camera_raw(path: Path) -> bool:
     """Most RAW formats are TIFFs whose first picture is only a preview."""
     with _open(path) as file:
         first = file.pages.first
-        return any(
+        return (first.is_reduced and DNG_VERSION in first.tags) or any(
             page.photometric in (PHOTOMETRIC.CFA, PHOTOMETRIC.LINEAR_RAW)
             or page.compression in RAW_COMPRESSIONS
-            or any(code in page.tags for code in RAW_TAGS)
-            for page in [first, *([] if 50706 in first.tags else _nested([first]))]
+            or (FILTER_PATTERN in page.tags and page.samplesperpixel == 1)
+            for page in [first, *_nested([first])]
         )
 
 
@@ -74,7 +71,12 @@ def _pages(file: TiffFile) -> list[TiffPage]:
     if _entries(directories[-1])[1]:
         raise Unusable(DAMAGED)  # the last directory points to one that is lost
     whole = [page for page in directories if not page.is_reduced and not page.is_mask]
-    return whole or [max(directories + _nested(directories), key=lambda page: page.size)]
+    if whole:
+        return whole
+    # The page is nested under its thumbnail, or the writer has called every page a reduced copy.
+    directories += _nested(directories)
+    largest = max(page.imagewidth for page in directories)
+    return [page for page in directories if 2 * page.imagewidth > largest and not page.is_mask]
 
 
 def _entries(page: TiffPage) -> tuple[set[int], int]:
@@ -178,7 +180,7 @@ def _interpreter(page: TiffPage, warnings: list[str]) -> Callable[[Array], Array
         raise Unusable(f"has channels in a format that does not say which colours they are; {REMEDY}")
     alphas = [n for n, extra in enumerate(page.extrasamples[: channels - colours]) if extra]
     if channels - colours > len(alphas[:1]):
-        warnings.append("The file has a further channel, such as infrared, which is not used.")
+        warnings.append(FURTHER_CHANNEL)
 
     def to_rgb(band: Array) -> Array:
         band = widen(band, bits)

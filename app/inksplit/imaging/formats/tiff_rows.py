@@ -1,5 +1,6 @@
 """A TIFF page's stored samples in bands of rows, so that a large page is never held twice."""
 
+import itertools
 import math
 import zlib
 from collections.abc import Iterator
@@ -84,20 +85,18 @@ def _segment(page: TiffPage, index: int, progress: Progress) -> Array:
 
 def _decoded(page: TiffPage, plane: int, progress: Progress) -> Iterator[Array]:
     """Strips or rows of tiles, with thin ones joined because turning them one by one is slow."""
-    height, width = page.imagelength, page.imagewidth
-    rows = page.tilelength or page.rowsperstrip
-    across, down = math.ceil(width / (page.tilewidth or width)), math.ceil(height / rows)
-    waiting = []
-    for row in range(down):
-        first = (plane * down + row) * across
-        tiles = [
-            _segment(page, index, lambda _, row=row: progress(row / down))[: height - row * rows]  # type: ignore[misc]
-            for index in range(first, first + across)
-        ]
-        waiting.append((tiles[0] if across == 1 else np.hstack(tiles))[:, :width])
-        if len(waiting) * rows >= band_height(width) or row == down - 1:
-            yield waiting[0] if len(waiting) == 1 else np.vstack(waiting)
-            waiting = []
+    height, width, samples = page.shaped[2:]
+    rows, columns = page.tilelength or page.rowsperstrip, page.tilewidth or width
+    index = plane * math.ceil(height / rows) * math.ceil(width / columns)
+    step = rows * math.ceil(band_height(width) / rows)
+    for start in range(0, height, step):
+        band = np.empty((min(step, height - start), width, samples), page.dtype)
+        for top, left in itertools.product(range(0, len(band), rows), range(0, width, columns)):
+            place = band[top : top + rows, left : left + columns]
+            segment = _segment(page, index, lambda _: progress(0))[: len(place), : place.shape[1]]
+            place[:] = segment.reshape(place.shape)
+            index += 1
+        yield band
 
 
 def _streamed(page: TiffPage, plane: int) -> Iterator[Array]:
