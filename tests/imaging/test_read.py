@@ -94,9 +94,10 @@ def large():
         {},
         {"byteorder": ">", "extratags": [(274, "H", 1, 6)]},
         {"compression": "zlib", "compressionargs": {"level": 1}, "rowsperstrip": 3000, "predictor": True},
+        {"compression": "lzw", "rowsperstrip": 3000},
         {"compression": "zstd", "tile": (256, 256), "planarconfig": "separate"},
     ],
-    ids=["plain", "turned", "one deflated strip", "planar tiles"],
+    ids=["plain", "turned", "one deflated strip", "one LZW strip", "planar tiles"],
 )
 def test_a_large_tiff_is_held_once_and_reports_progress(tmp_path, large, options):
     path, shares = tmp_path / "large.tif", []
@@ -116,7 +117,7 @@ def test_a_large_tiff_is_held_once_and_reports_progress(tmp_path, large, options
 
 def test_cancelling_does_not_wait_for_the_decoder(tmp_path, monkeypatch):
     release, path = threading.Event(), tmp_path / "scan.png"
-    path.write_bytes(saved(picture(), "PNG"))
+    path.write_bytes(saved(picture(), "PNG", "P"))
     monkeypatch.setattr(imagecodecs, "png_decode", lambda _: release.wait(10))
 
     def cancel(share):
@@ -132,8 +133,7 @@ def test_cancelling_does_not_wait_for_the_decoder(tmp_path, monkeypatch):
 
 def giants(folder):
     """Small files whose headers claim 40,000 by 40,000 pixels."""
-    head = png.chunk(b"IHDR", struct.pack(">IIBB3x", 40000, 40000, 8, 2))
-    yield png.SIGNATURE + head + saved(picture(), "PNG")[33:]
+    yield png.Header(40000, 40000, 8, png.RGB).opening() + saved(picture(), "PNG")[33:]
     for kind, marker, offset, form in (
         ("JPEG", b"\xff\xc0", 5, ">HH"),
         ("BMP", b"BM", 18, "<II"),
@@ -175,11 +175,7 @@ def test_under_a_memory_cap_giants_are_refused_from_their_headers(tmp_path):
         paths.append(tmp_path / str(number))
         paths[-1].write_bytes(data)
     allowed = tmp_path / "allowed.png"
-    allowed.write_bytes(
-        png.SIGNATURE
-        + png.chunk(b"IHDR", struct.pack(">IIBB3x", 20000, 20000, 16, 2))
-        + saved(picture(), "PNG")[33:]
-    )
+    allowed.write_bytes(png.Header(20000, 20000, 16, png.RGB, 1).opening() + saved(picture(), "PNG")[33:])
     done = subprocess.run(
         [sys.executable, "-c", CAPPED, *paths, allowed], capture_output=True, text=True, check=True
     )

@@ -11,6 +11,7 @@ from PIL import Image
 
 from imaging.made import STORED, error, exif, opened, picture, refusal, saved, warns
 from inksplit.imaging import icc
+from inksplit.imaging.formats import samples, streams
 from inksplit.imaging.formats.png import chunk
 
 ADOBE = icc.adobe_rgb_profile()
@@ -123,6 +124,21 @@ def test_transparency_goes_on_white(tmp_path, bits):
     scan = opened(tmp_path, png(rgba))
     assert error(scan, expected) == 0
     assert warns(scan, "transparent")
+
+
+@pytest.mark.parametrize("bits", [8, 16])
+@pytest.mark.parametrize("row_filter", ["SUB", "UP", "AVG", "PAETH", "ALL"])
+def test_png_bands_join_up_under_every_filter(tmp_path, monkeypatch, bits, row_filter):
+    monkeypatch.setattr(samples, "BAND", 700)
+    monkeypatch.setattr(streams, "PIECE", 99)
+    pixels = picture(bits) + np.random.default_rng(0).integers(0, 9, (64, 96, 3), np.uint8)
+    assert (
+        error(
+            opened(tmp_path, imagecodecs.png_encode(pixels, filter=imagecodecs.PNG.FILTER[row_filter])),
+            pixels,
+        )
+        == 0
+    )
 
 
 def test_png_gamma_is_a_profile_unless_it_means_srgb(tmp_path):

@@ -1,3 +1,4 @@
+import io
 from concurrent.futures import ThreadPoolExecutor
 
 import imagecodecs
@@ -101,7 +102,7 @@ def test_a_footer_beside_the_scan_is_left_out_and_told(tmp_path):
 
 
 def test_png_data_inside(tmp_path):
-    parts = png.chunks(memoryview(imagecodecs.png_encode(picture(16))))
+    parts = png.chunks(io.BytesIO(imagecodecs.png_encode(picture(16))))
     entries = "/ColorSpace/DeviceRGB/DecodeParms<</Predictor 15/Colors 3/BitsPerComponent 16/Columns 96>>"
     image = pdf_image(picture(16), entries, b"".join(body for kind, body in parts if kind == b"IDAT"))
     assert error(opened(tmp_path, pdf([image])), picture(16)) == 0

@@ -8,7 +8,7 @@ import tifffile
 
 from imaging.made import STORED, error, opened, picture, refusal, saved, warns
 from inksplit.imaging import icc
-from inksplit.imaging.formats import samples, tiff_rows
+from inksplit.imaging.formats import samples, streams, tiff_rows
 from inksplit.imaging.read import count_pages
 
 
@@ -35,6 +35,7 @@ def any_size(request, monkeypatch):
     if request.param != "small":
         monkeypatch.setattr(tiff_rows, "LARGE", 100)
         monkeypatch.setattr(samples, "BAND", 700)
+        monkeypatch.setattr(streams, "PIECE", 999)
 
 
 @pytest.mark.parametrize("compression", [None, "zlib", "lzw", "packbits", "zstd"])
@@ -59,6 +60,13 @@ def test_every_layout_gives_the_stored_values(tmp_path, any_size, compression, l
                 assert scan.pixels.dtype == pixels.dtype
                 assert np.array_equal(scan.pixels, pixels)
                 assert scan.pixels.flags.c_contiguous
+
+
+def test_lzw_in_stretches_is_lzw_whole():
+    rng = np.random.default_rng(3)
+    for length in (1, *range(250, 260), *range(3925, 3975), *rng.integers(1, 60000, 30)):
+        data = rng.integers(0, 256 if length < 4000 else rng.integers(1, 256), length, np.uint8).tobytes()
+        assert b"".join(streams.lzw_decoded([imagecodecs.lzw_encode(data)])) == data
 
 
 @pytest.mark.parametrize("orientation", STORED)
@@ -273,8 +281,9 @@ def bayer_dng():
     return file.getvalue()
 
 
-def test_camera_raw_is_developed_rather_than_previewed(tmp_path):
+def test_camera_raw_is_developed_rather_than_previewed(tmp_path, capfd):
     scan = opened(tmp_path, bayer_dng())
     assert error(scan, picture(16)) < 3
     assert (scan.format, scan.dpi, scan.pages) == ("Camera RAW", None, 1)
     assert "damaged" in refusal(tmp_path, bayer_dng()[:-3000])
+    assert not capfd.readouterr().err

@@ -67,6 +67,11 @@ def _checked(strips: Iterable[Array], size: tuple[int, int]) -> Iterator[Array]:
         raise ValueError(f"The strips have {rows} rows, not {size[1]}")
 
 
+def _escaped(letters: re.Match[str]) -> str:
+    """TIFF text is ASCII, and JSON's escapes say the same."""
+    return "\\u" + letters[0].encode("utf-16-be", "surrogatepass").hex(" ", 2).replace(" ", "\\u")
+
+
 def _write_tiff(
     file: BinaryIO,
     first: Array,
@@ -80,12 +85,6 @@ def _write_tiff(
 
     shape = (size[1], *first.shape[1:])
     row_bytes = int(np.prod(shape[1:])) * first.itemsize
-    # TIFF text is ASCII, and JSON's escapes say the same.
-    description = re.sub(
-        r"[^\x01-\x7f]",
-        lambda c: "\\u" + c[0].encode("utf-16-be", "surrogatepass").hex(" ", 2).replace(" ", "\\u"),
-        provenance,
-    )
     with tifffile.TiffWriter(file, bigtiff=row_bytes * size[1] > CLASSIC_TIFF) as writer:
         place = writer.write(
             shape=shape,
@@ -95,7 +94,7 @@ def _write_tiff(
             resolution=dpi,
             resolutionunit="inch" if dpi else "none",
             iccprofile=icc,
-            description=description,
+            description=re.sub(r"[^\x00-\x7f]+", _escaped, provenance),
             software="InkSplit",
             metadata=None,
             returnoffset=True,
@@ -116,10 +115,10 @@ def _write_png(
     provenance: str,
 ) -> None:
     """Written out here because no library streams 16-bit colour PNG."""
-    from inksplit.imaging.formats.png import GREY, RGB, SIGNATURE, chunk
+    from inksplit.imaging.formats.png import GREY, RGB, Header, chunk
 
     colour = RGB if first.ndim == 3 else GREY
-    file.write(SIGNATURE + chunk(b"IHDR", struct.pack(">IIBB3x", *size, 8 * first.itemsize, colour)))
+    file.write(Header(*size, 8 * first.itemsize, colour).opening())
     if icc:
         file.write(chunk(b"iCCP", b"ICC profile\0\0" + zlib.compress(icc)))
     if dpi:

@@ -1,6 +1,6 @@
 """Label pictures: PNGs whose greys or palette indices say what the examiner marked."""
 
-import struct
+import io
 
 import cv2
 import imagecodecs
@@ -16,7 +16,7 @@ REMEDY = "save it as a grey or palette PNG with 0 unmarked, 1 background, 2 desi
 def decode(data: bytes, size: tuple[int, int]) -> Array:
     if not data.startswith(png.SIGNATURE):
         raise Unusable(f"is {'not in PNG format' if data else 'empty'}; {REMEDY}")
-    width, height, bits, colour = png.header(data)
+    width, height, bits, colour, interlaced = png.header(data)
     if (width, height) != tuple(size):
         raise Unusable(
             f"is {width} × {height} pixels but the scan is {size[0]} × {size[1]}; paint it at the size of "
@@ -24,16 +24,13 @@ def decode(data: bytes, size: tuple[int, int]) -> Array:
         )
     if colour not in (png.GREY, png.INDEXED):
         raise Unusable(f"is a colour picture or has an alpha channel; {REMEDY}")
-    parts = list(png.chunks(memoryview(data)))
-    packed, interlaced = b"".join(body for kind, body in parts if kind == b"IDAT"), data[28]
+    parts = list(png.chunks(io.BytesIO(data)))
+    packed = b"".join(body for kind, body in parts if kind == b"IDAT")
     differing = np.ones(height, bool)
     if not interlaced:
         packed, differing = _without_repeats(packed, height, -(-width * bits // 8))
     # Relabelled as grey, a palette picture decodes to its indices.
-    head = struct.pack(">IIBB2xB", width, differing.sum(), bits, png.GREY, interlaced)
-    rows = imagecodecs.png_decode(
-        png.SIGNATURE + png.chunk(b"IHDR", head) + png.chunk(b"IDAT", packed) + png.chunk(b"IEND")
-    )
+    rows = png.unfiltered(png.Header(width, int(differing.sum()), bits, png.GREY, interlaced), packed)
     if bits < 8:
         rows //= 255 // (2**bits - 1)
     if colour == png.INDEXED:

@@ -222,6 +222,21 @@ def _opaque(page: pdfium.PdfPage, scan: Item, items: list[Item]) -> bool:
     return bool((alpha[top:bottom, left:right] == 255).all())
 
 
+def _snap(picture: Item, scale: Array) -> None:
+    """Move a picture's edges onto whole pixels. The library rounds them outwards, stretching each band."""
+    corners = np.reshape(picture.box, (2, 2))
+    snapped = (np.rint(corners * scale) + np.array([[0.01], [-0.01]])) / scale
+    if not _orientation(picture) or (snapped[1] <= snapped[0]).any():
+        return
+    stretch = (snapped[1] - snapped[0]) / (corners[1] - corners[0])
+    move = np.diag([*stretch, 1])
+    move[2, :2] = snapped[0] - corners[0] * stretch
+    shown, own = (
+        np.c_[np.reshape(m.get(), (3, 2)), [0, 0, 1]] for m in (picture.matrix, picture.content.get_matrix())
+    )
+    picture.content.set_matrix(pdfium.PdfMatrix(*(shown @ move @ np.linalg.inv(shown) @ own)[:, :2].ravel()))
+
+
 def _drawn(page: pdfium.PdfPage, pictures: list[Item], progress: Progress) -> Page:
     """The page at the resolution of its finest picture, leaving aside logos and the like."""
     points = page.get_size()
@@ -235,6 +250,7 @@ def _drawn(page: pdfium.PdfPage, pictures: list[Item], progress: Progress) -> Pa
     for picture in pictures:
         progress(0)
         warnings += pdf_picture.inspect(picture.content)
+        _snap(picture, np.divide((width, height), points))
     pixels: Array = np.full((height, width, 3), 255, np.uint8)
     bitmap = c.FPDFBitmap_CreateEx(width, height, c.FPDFBitmap_BGR, pixels.ctypes.data, 3 * width)
     if not bitmap:

@@ -4,12 +4,14 @@ import struct
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO, NamedTuple
 
 import imagecodecs
 import numpy as np
 
-from inksplit.basics import Progress
+from inksplit.basics import Array, Progress
 from inksplit.imaging import icc as profiles
+from inksplit.imaging.formats import streams
 from inksplit.imaging.formats.page import (
     ANIMATED,
     COLOURLESS,
@@ -21,35 +23,52 @@ from inksplit.imaging.formats.page import (
     patiently,
     resolution,
 )
-from inksplit.imaging.formats.samples import upright
+from inksplit.imaging.formats.samples import assemble, band_height, on_white, upright
 from inksplit.imaging.formats.tags import coded_profile, read_exif
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 GREY, RGB, INDEXED, GREY_ALPHA = 0, 2, 3, 4
 
 
-def chunk(kind: bytes, body: bytes | memoryview = b"") -> bytes:
+class Header(NamedTuple):
+    width: int
+    height: int
+    bits: int
+    colour: int
+    interlaced: int = 0
+
+    def opening(self) -> bytes:
+        return SIGNATURE + chunk(b"IHDR", struct.pack(">IIBB2xB", *self))
+
+
+def chunk(kind: bytes, body: bytes = b"") -> bytes:
     return struct.pack(">I4s", len(body), kind) + body + zlib.crc32(body, zlib.crc32(kind)).to_bytes(4)
 
 
-def chunks(data: memoryview) -> Iterator[tuple[bytes, memoryview]]:
-    """Each chunk's kind and body, checked against its checksum."""
-    start, kind = len(SIGNATURE), b""
+def chunks(file: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
+    """Each chunk's kind and body, checked against its checksum. Picture data comes in short pieces."""
+    file.seek(len(SIGNATURE))
+    kind = b""
     while kind != b"IEND":
-        length, kind = struct.unpack_from(">I4s", data, start)
-        end = start + 8 + length
-        whole = zlib.crc32(data[start + 4 : end]).to_bytes(4) == data[end : end + 4]
-        if not whole and kind not in (b"tEXt", b"zTXt", b"iTXt"):  # careless taggers get these wrong
+        left, kind = struct.unpack(">I4s", file.read(8))
+        checksum = zlib.crc32(kind)
+        while left and (body := file.read(min(left, streams.PIECE) if kind == b"IDAT" else left)):
+            left, checksum = left - len(body), zlib.crc32(body, checksum)
+            yield kind, body
+        # Careless taggers get the checksums of their text wrong.
+        if file.read(4) != checksum.to_bytes(4) and kind not in (b"tEXt", b"zTXt", b"iTXt"):
             raise Unusable(DAMAGED)
-        yield kind, data[start + 8 : end]
-        start = end + 4
 
 
-def header(data: bytes) -> tuple[int, int, int, int]:
-    """Width, height, bits and colour type."""
-    if next(chunks(memoryview(data)))[0] != b"IHDR":
+def header(data: bytes) -> Header:
+    if data[8:33] != chunk(b"IHDR", data[16:29]):
         raise Unusable(DAMAGED)
-    return struct.unpack_from(">IIBB", data, 16)
+    return Header(*struct.unpack_from(">IIBB2xB", data, 16))
+
+
+def unfiltered(head: Header, packed: bytes) -> Array:
+    """The samples of a PNG that has nothing but this header and this picture data."""
+    return imagecodecs.png_decode(b"".join([head.opening(), chunk(b"IDAT", packed), chunk(b"IEND")]))
 
 
 def count(path: Path) -> int:
@@ -58,25 +77,36 @@ def count(path: Path) -> int:
 
 def read(path: Path, index: int, progress: Progress) -> Page:
     with path.open("rb") as file:
-        width, height, bits, colour = header(file.read(33))
-    check_size(width, height)
-
-    def decode() -> tuple[dict[bytes, bytes], np.ndarray]:
-        data = path.read_bytes()
-        found = {kind: bytes(body) for kind, body in chunks(memoryview(data)) if kind != b"IDAT"}
-        if colour in (GREY, GREY_ALPHA):
+        head, found = header(file.read(33)), {}
+        check_size(head.width, head.height)
+        for kind, body in chunks(file):
+            found[kind] = body
+            progress(0)
+        if head.colour in (GREY, GREY_ALPHA):
             raise Unusable(COLOURLESS)
-        return found, imagecodecs.png_decode(data)
-
-    found, stored = patiently(decode, progress)
-    exif = read_exif(found.get(b"eXIf"))
-    warnings = [*exif.warnings, *[PALETTE] * (colour == INDEXED)]
-    if b"acTL" in found:
-        warnings.append(ANIMATED)
+        exif = read_exif(found.get(b"eXIf"))
+        warnings = [*exif.warnings, *[PALETTE] * (head.colour == INDEXED), *[ANIMATED] * (b"acTL" in found)]
+        if head.interlaced or head.colour == INDEXED or b"tRNS" in found:
+            stored = patiently(lambda: imagecodecs.png_decode(path.read_bytes()), progress)
+            pixels = upright(stored, exif.orientation, warnings, progress)
+        else:
+            bands = (on_white(band, warnings) for band in _bands(file, head))
+            pixels = assemble(bands, head.height, exif.orientation, progress)
     x, y, unit = struct.unpack(">IIB", found.get(b"pHYs", bytes(9)))
     dpi = resolution(x, y, 0.0254 * (unit == 1), exif.orientation) or exif.dpi
-    pixels = upright(stored, exif.orientation, warnings, progress)
-    return Page(pixels, "PNG", max(bits, 8), dpi, _profile(found), tuple(warnings))
+    return Page(pixels, "PNG", max(head.bits, 8), dpi, _profile(found), tuple(warnings))
+
+
+def _bands(file: BinaryIO, head: Header) -> Iterator[Array]:
+    """libpng decodes only whole pictures, so each band is given to it as one, under the row it refers to."""
+    row_bytes = 1 + head.width * (3 if head.colour == RGB else 4) * head.bits // 8
+    pieces = streams.inflated(body for kind, body in chunks(file) if kind == b"IDAT")
+    above = bytes(row_bytes)
+    for lines in streams.measured(pieces, row_bytes, head.height, band_height(head.width)):
+        packed = bytes(imagecodecs.deflate_encode(above + lines, level=0))
+        band = unfiltered(head._replace(height=1 + len(lines) // row_bytes), packed)[1:]
+        above = b"\0" + band[-1].astype(band.dtype.newbyteorder(">")).tobytes()
+        yield band
 
 
 def _profile(found: dict[bytes, bytes]) -> bytes | None:

@@ -38,6 +38,7 @@ from inksplit.imaging.formats.tags import UNITS_AN_INCH, valid_orientation
 ESSENTIAL = {256, 257, 258, 259, 262, 273, 274, 277, 279, 282, 283, 284, 317, 320, 324, 325, 338, 347, 34675}
 FILTER_PATTERN, DNG_VERSION = 33422, 50706
 RAW_COMPRESSIONS = (32767, 32769, 32770, 32772, 34713, 65535)  # Sony, Samsung, Nikon, Pentax
+JPEGS = (COMPRESSION.OJPEG, COMPRESSION.JPEG)
 REMEDY = "save it as an RGB TIFF of 8 or 16 bits."
 
 
@@ -58,11 +59,14 @@ def is_camera_raw(path: Path) -> bool:
     """Most RAW formats are TIFFs whose first picture is only a preview."""
     with _open(path) as file:
         first = file.pages.first
+        directories = [first, *_nested([first])]
+        for page in directories if DNG_VERSION in first.tags else ():
+            _check_whole(page)  # LibRaw would print a complaint of its own
         return (first.is_reduced and DNG_VERSION in first.tags) or any(
             page.photometric in (PHOTOMETRIC.CFA, PHOTOMETRIC.LINEAR_RAW)
             or page.compression in RAW_COMPRESSIONS
             or (FILTER_PATTERN in page.tags and page.samplesperpixel == 1)
-            for page in [first, *_nested([first])]
+            for page in directories
         )
 
 
@@ -115,10 +119,7 @@ def _check(page: TiffPage) -> None:
     check_size(page.imagewidth, page.imagelength)
     if any(code not in page.tags for code in _entries(page)[0] & ESSENTIAL):
         raise Unusable(DAMAGED)
-    spans = list(zip(page.dataoffsets, page.databytecounts))
-    end = page.parent.filehandle.size
-    if len(spans) < np.prod(page.chunked) or not all(0 < at < at + length <= end for at, length in spans):
-        raise Unusable(DAMAGED)
+    _check_whole(page)
     if page.photometric in (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE) and page.samplesperpixel < 3:
         raise Unusable(COLOURLESS)
     if page.sampleformat != 1 or not isinstance(page.bitspersample, int) or page.bitspersample > 16:
@@ -127,8 +128,14 @@ def _check(page: TiffPage) -> None:
         raise Unusable(f"is compressed or laid out in a format that InkSplit does not read; {REMEDY}")
 
 
+def _check_whole(page: TiffPage) -> None:
+    spans, end = list(zip(page.dataoffsets, page.databytecounts)), page.parent.filehandle.size
+    if len(spans) < np.prod(page.chunked) or not all(0 < at < at + length <= end for at, length in spans):
+        raise Unusable(DAMAGED)
+
+
 def _compression_warnings(page: TiffPage) -> tuple[str, ...]:
-    if page.compression in (COMPRESSION.OJPEG, COMPRESSION.JPEG):
+    if page.compression in JPEGS:
         return lossy("JPEG", page.photometric == PHOTOMETRIC.YCBCR and page.subsampling != (1, 1))
     if page.compression in (COMPRESSION.JPEG2000, COMPRESSION.WEBP, COMPRESSION.JPEGXL, COMPRESSION.JPEGXR):
         return (
@@ -141,7 +148,7 @@ def _compression_warnings(page: TiffPage) -> tuple[str, ...]:
 
 def _pixels(path: Path, page: TiffPage, orientation: int, warnings: list[str], progress: Progress) -> Array:
     chunky_jpeg = page.compression == COMPRESSION.JPEG and page.planarconfig == 1
-    if page.compression == COMPRESSION.OJPEG or (page.photometric == PHOTOMETRIC.YCBCR and not chunky_jpeg):
+    if not chunky_jpeg and (page.compression in JPEGS or page.photometric == PHOTOMETRIC.YCBCR):
         return _through_libtiff(path, page, orientation, progress)
     to_rgb = _interpreter(page, warnings)
     if page.photometric == PHOTOMETRIC.RGB and page.samplesperpixel == 3 and orientation == 1:
@@ -153,7 +160,7 @@ def _pixels(path: Path, page: TiffPage, orientation: int, warnings: list[str], p
 
 
 def _through_libtiff(path: Path, page: TiffPage, orientation: int, progress: Progress) -> Array:
-    """Old-style JPEG and bare YCbCr, from older copiers, which tifffile does not turn into RGB."""
+    """Old-style or planar JPEG and bare YCbCr, from older copiers, which tifffile does not turn into RGB."""
     import imagecodecs
 
     stored = patiently(lambda: imagecodecs.tiff_decode(path.read_bytes(), page.index, asrgb=True), progress)
@@ -171,7 +178,7 @@ def _interpreter(page: TiffPage, warnings: list[str]) -> Callable[[Array], Array
     if kind == PHOTOMETRIC.SEPARATED and channels >= 4 and page.tags.valueof(332, 1) == 1:
         inks = cmyk_profile(page.iccprofile, warnings)
         colours, convert = 4, lambda band: from_cmyk(band, inks)
-    elif kind == PHOTOMETRIC.CIELAB and channels >= 3:
+    elif kind == PHOTOMETRIC.CIELAB and channels >= 3 and page.compression not in JPEGS:
         warnings.append("The file holds CIELAB colours, not a scanner's own; they became sRGB.")
         colours, convert = 3, _from_lab
     elif kind in (PHOTOMETRIC.RGB, PHOTOMETRIC.YCBCR) and channels >= 3:

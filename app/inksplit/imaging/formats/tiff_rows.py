@@ -2,17 +2,23 @@
 
 import itertools
 import math
-import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 import numpy as np
 from tifffile import COMPRESSION, TiffPage
 
 from inksplit.basics import Array, Progress
+from inksplit.imaging.formats import streams
 from inksplit.imaging.formats.page import DAMAGED, Unusable, patiently
 from inksplit.imaging.formats.samples import band_height
 
-DEFLATE = (COMPRESSION.ADOBE_DEFLATE, COMPRESSION.DEFLATE)
+STREAMED: dict[int, Callable[[Iterable[bytes]], Iterator[bytes]]] = {
+    COMPRESSION.NONE: iter,
+    COMPRESSION.LZW: streams.lzw_decoded,
+    COMPRESSION.ADOBE_DEFLATE: streams.inflated,
+    COMPRESSION.DEFLATE: streams.inflated,
+}
 LARGE = 2**24  # bytes in a strip that is too long to decode in one go
 
 
@@ -59,10 +65,13 @@ def _can_stream(page: TiffPage) -> bool:
     simple = (
         not page.is_tiled and page.bitspersample in (8, 16) and page.fillorder == 1 and page.predictor < 3
     )
-    return simple and page.compression in (COMPRESSION.NONE, *DEFLATE) and _is_large(page)
+    early_lzw = (
+        page.compression == COMPRESSION.LZW and _bytes(page, 0, 1) != b"\x80"
+    )  # its bits run backwards
+    return simple and page.compression in STREAMED and _is_large(page) and not early_lzw
 
 
-def _bytes(page: TiffPage, index: int, start: int = 0, length: int | None = None) -> bytes:
+def _bytes(page: TiffPage, index: int, length: int | None = None, start: int = 0) -> bytes:
     left = page.databytecounts[index] - start
     page.parent.filehandle.seek(page.dataoffsets[index] + start)
     return page.parent.filehandle.read(left if length is None else min(length, left))
@@ -100,29 +109,15 @@ def _decoded(page: TiffPage, plane: int, progress: Progress) -> Iterator[Array]:
 
 
 def _streamed(page: TiffPage, plane: int) -> Iterator[Array]:
-    """Very long strips, read or inflated a band at a time."""
+    """Very long strips, a band at a time."""
     height, width, samples = page.shaped[2:]
-    stored, step = _stored_type(page), band_height(width)
-    down = math.ceil(height / page.rowsperstrip)
+    stored, down = _stored_type(page), math.ceil(height / page.rowsperstrip)
     for strip in range(down):
-        index, position, inflater = plane * down + strip, 0, zlib.decompressobj()
-        rows = min(page.rowsperstrip, height - strip * page.rowsperstrip)
-        for top in range(0, rows, step):
-            wanted = min(step, rows - top) * width * samples * stored.itemsize
-            data = bytearray()
-            while len(data) < wanted:
-                more = inflater.unconsumed_tail
-                if not more:
-                    more = _bytes(page, index, position, wanted - len(data))
-                    position += len(more)
-                before = len(data)
-                data += inflater.decompress(more, wanted - before) if page.compression in DEFLATE else more
-                if not more and len(data) == before:
-                    raise Unusable(DAMAGED)
+        index, rows = plane * down + strip, min(page.rowsperstrip, height - strip * page.rowsperstrip)
+        packed = map(
+            partial(_bytes, page, index, streams.PIECE), range(0, page.databytecounts[index], streams.PIECE)
+        )
+        pieces = STREAMED[page.compression](packed)
+        for data in streams.measured(pieces, width * samples * stored.itemsize, rows, band_height(width)):
             band = np.frombuffer(data, stored).reshape(-1, width, samples).astype(page.dtype, copy=False)
             yield band.cumsum(1, band.dtype) if page.predictor == 2 else band
-        if page.compression in DEFLATE:
-            # The checksum comes last.
-            inflater.decompress(inflater.unconsumed_tail + _bytes(page, index, position), LARGE)
-            if not inflater.eof:
-                raise Unusable(DAMAGED)
