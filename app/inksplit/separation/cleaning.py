@@ -43,7 +43,7 @@ class _Step:
 def _fringe_step(pixels: Array, channel: int, name: str) -> _Step:
     shifts = measure_shifts(pixels, channel)
     if len(shifts) < 3:
-        return _Step(f"Colour fringes: the page has too few edges to measure {name}, which was not moved.")
+        return _Step(f"Colour fringes: too few edges could be measured, so {name} was not moved.")
     shift = np.median(shifts, axis=0).round(2) + 0.0
     spread = np.median(np.linalg.norm(shifts - shift, axis=1))
     found = (
@@ -104,7 +104,7 @@ def _paper_step(pixels: Array, window: int, progress: Progress) -> _Step:
         return strip * (target / paper.rows(top, top + len(strip), width))
 
     record = (
-        f"Uneven paper: the paper's colour was estimated in a window of {window} px, from the {paper.bare:.0%} "
+        f"Uneven paper: the paper's colour was estimated in a {window} px window, from the {paper.bare:.0%} "
         f"of the page that showed it bare. Each value was multiplied by between {gains.min():.3f} and "
         f"{gains.max():.3f} to bring the paper to RGB ({', '.join(f'{255 * v:.1f}' for v in target)}) of 255."
     )

@@ -72,8 +72,8 @@ def fit_faded(background: Array, desired: Array) -> Faded:
     white = brush @ whiten
 
     toward = white.mean(0) / max(np.linalg.norm(white.mean(0)), 1e-12)
-    if np.quantile(white @ toward, 0.1) > CLEAR_OF_PAPER:  # the brush holds ink alone
-        solid = True
+    darker = brush.mean(0).max() > 0
+    if darker and np.quantile(white @ toward, 0.1) > CLEAR_OF_PAPER:  # the brush holds ink alone
         level = float(np.mean(white @ toward))
     else:
         # Strokes against the paper between them: this holds where that paper is not the background's shade.
@@ -101,10 +101,10 @@ def explain(model: Faded) -> list[str]:
         "the same pixel, and nothing was filled in.",
         f"On a scale of 0 to 1, the painted paper has the mean RGB colour P = {triple(model.paper)}, and an "
         f"average painted stroke is darker by K = {triple(model.ink)}.",
-        f"The amount of ink in a pixel is a = W · (P - RGB), with W = {triple(model.weights)}. W is a matched "
-        "filter: it is proportional to the inverse of S times K, where S is the covariance of the painted "
-        f"paper with {SHRINKAGE:.0%} of its mean variance and (1/510)² added to each channel. It gives most "
-        "weight to the colours in which the ink differs from the paper and the paper itself varies little.",
+        f"The amount of ink in a pixel is a = W · (P - RGB), with W = {triple(model.weights)}. W is a "
+        "matched filter, proportional to the inverse of S times K, where S is the covariance of the painted "
+        f"paper with {SHRINKAGE:.0%} of its mean variance and (1/510)² added to each channel. It gives "
+        "most weight to the colours in which the ink differs and the paper varies little.",
         "The amount is 0 on average paper and 1 in an average stroke. On the painted paper its standard "
         f"deviation is {model.noise:.3f}. The result is P divided by "
         f"1 + {CONTRAST:g}a², with negative amounts taken as 0.",

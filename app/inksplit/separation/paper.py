@@ -50,7 +50,7 @@ def _spread(values: Array, known: Array, radius: float) -> Array:
     levels = [cv2.GaussianBlur(level, (0, 0), radius)]
     while max(levels[-1].shape[:2]) > 1:
         levels.append(cv2.pyrDown(levels[-1]))
-    filled = levels[-1][..., :3] / levels[-1][..., 3:]
+    filled: Array = levels[-1][..., :3] / levels[-1][..., 3:]
     for level in levels[-2::-1]:
         filled = (level[..., :3] + 0.02 * cv2.resize(filled, level.shape[1::-1])) / (level[..., 3:] + 0.02)
     return filled
