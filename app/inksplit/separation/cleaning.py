@@ -36,18 +36,18 @@ class Cleaning:
 @dataclass(frozen=True)
 class _Step:
     record: str
-    apply: Callable[[Array, int], Array] = lambda strip, _top: strip  # on 0-1, given its first row's number
+    apply: Callable[[Array, int], Array] = lambda strip, _top: strip  # given the strip and its first row
     reach: int = 0  # rows that it needs above and below
 
 
 def _fringe_step(pixels: Array, channel: int, name: str) -> _Step:
     shifts = measure_shifts(pixels, channel)
     if len(shifts) < 3:
-        return _Step(f"Colour fringes: too few edges could be measured, so {name} was not moved.")
+        return _Step(f"Colour fringes: there were too few edges, so {name} was not moved.")
     shift = np.median(shifts, axis=0).round(2) + 0.0
     spread = np.median(np.linalg.norm(shifts - shift, axis=1))
     found = (
-        f"Colour fringes: {name} lay {shift[0]:+.2f} px to the right of green and {shift[1]:+.2f} px below it "
+        f"Colour fringes: {name} lay {shift[0]:+.2f} px right of green and {shift[1]:+.2f} px below it "
         f"(the median of {len(shifts)} areas, half of them within {spread:.2f} px of that)"
     )
     if np.linalg.norm(shift) < max(0.05, 4 * spread / np.sqrt(len(shifts))):
