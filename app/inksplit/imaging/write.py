@@ -2,6 +2,7 @@
 
 import io
 import itertools
+import os
 import re
 import struct
 import zlib
@@ -101,8 +102,13 @@ def _write_tiff(
         )
     assert place
     file.seek(place[0])
+    waiting = 0
     for strip in itertools.chain([first], rest):
-        file.write(np.ascontiguousarray(strip).data)
+        waiting += file.write(np.ascontiguousarray(strip).data)
+        if waiting > 2**23 and hasattr(os, "posix_fadvise"):
+            # Sends what is written to the disk now, so that little is left to wait for at the end.
+            os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+            waiting = 0
 
 
 def _write_png(
