@@ -40,7 +40,7 @@ def paint_comparison(painter: QPainter, rect: QRectF, comparison: Comparison, in
     if comparison.control:
         clouds.append(("Control", 100 * comparison.control.stretches, faded(ink, 150), SQUARE))
     means = 50 * np.array([contrast.difference, -contrast.difference])
-    ellipse = means[0] + 100 * CIRCLE @ np.linalg.cholesky(contrast.allowance).T
+    ellipse = means[0] + 100 * CIRCLE @ np.linalg.cholesky(contrast.limit).T
 
     everything = np.vstack([ellipse, means, *(points for _, points, _, _ in clouds)])
     spare = 0.07 * np.ptp(everything, axis=0)
@@ -60,7 +60,7 @@ def paint_comparison(painter: QPainter, rect: QRectF, comparison: Comparison, in
         painter.setBrush(faded(colour, colour.alpha() * 3 // 4))
         for point in placed(points):
             painter.drawPolygon(polygon(point + 0.16 * line * shape))
-    allowance(painter, ink, line, placed(ellipse))
+    limit(painter, ink, line, placed(ellipse))
     painter.setPen(QPen(ink, line / 11))
     painter.drawPolyline(polygon(placed(means)))
     for point, (_, _, colour, shape) in zip(placed(means), clouds):
@@ -77,7 +77,7 @@ def polygon(points: Array) -> QPolygonF:
     return QPolygonF([QPointF(x, y) for x, y in points.tolist()])
 
 
-def allowance(painter: QPainter, ink: QColor, line: float, outline: Array) -> None:
+def limit(painter: QPainter, ink: QColor, line: float, outline: Array) -> None:
     painter.setPen(QPen(ink, line / 14, Qt.PenStyle.DashLine))
     painter.setBrush(faded(ink, 20))
     painter.drawPolygon(polygon(outline))
@@ -98,7 +98,7 @@ def legend(
             x, y = rect.left(), y + line
         centre = np.array([x + line / 2, y + line / 2])
         if shape is None:
-            allowance(painter, ink, line, centre + line * CIRCLE * (0.45, 0.3))
+            limit(painter, ink, line, centre + line * CIRCLE * (0.45, 0.3))
         elif name == "Mean":
             painter.setPen(QPen(ink, line / 11))
             painter.setBrush(Qt.BrushStyle.NoBrush)

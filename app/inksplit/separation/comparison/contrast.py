@@ -6,20 +6,19 @@ import numpy as np
 
 from inksplit.basics import Array
 from inksplit.separation.comparison.entries import Ink, joined
-from inksplit.separation.comparison.shades import COLOUR_AXES, LUMA, terms
+from inksplit.separation.comparison.shades import COLOUR_AXES, LUMA, RIDGE
 
 STRETCH = 6.0  # side of the squares that cut writing into stretches, in stroke widths
-FEWEST_STRETCHES = 4
-BINS = 12  # of darkness, and of the darkness around
+FEWEST_STRETCHES, MOST_STRETCHES = 4, 150
 
-# What one pen may differ by between two places, as semi-axes of an ellipse in colour; see docs/compare.md.
-SAMPLING = 3.0  # standard errors
+# The parts of the one-pen limit, each a semi-axis of an ellipse in colour; docs/compare.md explains them.
+SAMPLING, FEW = 2.5, 8
 FLOOR = 0.005
-HUE = 0.008  # of the ink's colourfulness
-STRENGTH = 0.08  # of the ink's colourfulness, along its own colour
-PRESSURE = 0.2
-PAPER_TINT = 0.2
-PAPER_LIGHT = 0.2
+STRENGTH = 0.06
+PRESSURE, AGAINST_PRESSURE, LEAST_THINNING = 2.5, 1.2, 0.95
+UNSHARED_ALONG, UNSHARED_ACROSS, UNSHARED_FLOOR = 0.5, 0.07, 0.05
+PAPER, PAPER_FLOOR = 1.25, 0.015
+BLOWN = 0.03
 
 
 @dataclass(frozen=True)
@@ -27,34 +26,55 @@ class Contrast:
     a: Array  # (N, 2) colour of each stretch, from the colour midway between the entries
     b: Array
     difference: Array  # A less B
-    allowance: Array  # 2 x 2; one pen's differences d are taken to keep d' allowance^-1 d below 1
+    within: Array  # 2 x 2 covariance of the stretches within an entry
+    limit: Array  # 2 x 2; one pen's differences d are taken to keep d' limit^-1 d below 1
     accuracy: float  # on held-out stretches
+    shared_cores: float  # overlap of the two histograms of core darkness
 
     @property
     def ratio(self) -> float:
-        return float(np.sqrt(self.difference @ np.linalg.solve(self.allowance, self.difference)))
+        return float(np.sqrt(self.difference @ np.linalg.solve(self.limit, self.difference)))
+
+    @property
+    def separation(self) -> float:
+        """The difference in standard deviations of the stretches within an entry."""
+        return float(np.sqrt(self.difference @ np.linalg.solve(self.within, self.difference)))
 
 
-def matching(a: Ink, b: Ink) -> tuple[Array, Array]:
-    """Weights on 0-1 that leave both with the same spread of darkness, in a pixel and around it."""
-    cells = [
-        (ink.darkness * BINS).astype(int).clip(0, BINS - 1) * BINS
-        + (ink.around * BINS).astype(int).clip(0, BINS - 1)
-        for ink in (a, b)
-    ]
-    shares = [np.bincount(cell, minlength=BINS**2) / max(len(cell), 1) for cell in cells]
+def matching(a: Array, b: Array, bins: int = 12) -> tuple[Array, Array]:
+    """Weights on 0-1 that give two lots of darknesses one histogram. Their mean is the overlap."""
+    cells = [(values * bins).astype(int).clip(0, bins - 1) for values in (a, b)]
+    shares = [np.bincount(cell, minlength=bins) / len(cell) for cell in cells]
     common = np.minimum(*shares)
     return common[cells[0]] / shares[0][cells[0]], common[cells[1]] / shares[1][cells[1]]
 
 
-def stretch_numbers(ink: Ink, width: float) -> Array:
-    cell = (ink.points - ink.points.min(0)) // round(STRETCH * width)
-    return np.unique(cell[:, 0] << 32 | cell[:, 1], return_inverse=True)[1]
+def regress(design: Array, values: Array, weight: Array, ridge: Array) -> Array:
+    """Weighted least squares; the weights sum to 1."""
+    weighted = design.T * weight.astype(np.float64)
+    return np.linalg.solve(weighted @ design + np.diag(ridge), weighted @ values)
+
+
+def without_strays(ink: Ink) -> Ink:
+    """Leave out pixels far from the entry's own colour, such as a printed line under the brush."""
+    design = ink.terms[:, :4].astype(np.float64)
+    rest = ink.colour - np.median(ink.colour, 0)
+    for bound in (2.5, 2.5, 3.5, 3.5):  # standard deviations; strict while the fit is still rough
+        spread = np.maximum(1.4826 * np.median(np.abs(rest), 0), 0.004)
+        kept = ((rest / spread) ** 2).sum(1) < bound**2
+        rest = ink.colour - design @ regress(design, ink.colour, kept / kept.sum(), RIDGE[:4])
+    return ink.only(kept)
+
+
+def stretch_numbers(ink: Ink, side: float) -> Array:
+    cell = (ink.points - ink.points.min(0)) // round(side)
+    numbers = np.unique(cell[:, 0] << 32 | cell[:, 1], return_inverse=True)[1]
+    return numbers if numbers.max() < MOST_STRETCHES else stretch_numbers(ink, 2 * side)
 
 
 def stretches(ink: Ink, values: Array, weights: Array, width: float) -> tuple[Array, Array, Array]:
     """Mean value, centre and weight of each stretch, leaving out scraps."""
-    number = stretch_numbers(ink, width)
+    number = stretch_numbers(ink, STRETCH * width)
     total = np.bincount(number, weights)
     kept = total > 0.25 * np.average(total, weights=total)
     sums = np.stack([np.bincount(number, weights * column) for column in np.c_[values, ink.points].T], 1)
@@ -67,68 +87,106 @@ def scatter(colours: Array, weights: Array) -> Array:
     return (offsets.T * weights) @ offsets / max(1 - weights @ weights, 0.1)
 
 
-def held_out_accuracy(
-    colours: Array, centres: Array, weights: Array, in_a: Array, metric: Array, gap: float
-) -> float:
-    """Each stretch goes to the nearer entry, whose mean is taken without it and the stretches touching it."""
-    apart = np.abs(centres[:, None] - centres).max(2) > gap
-    distances = []
-    for entry in (in_a, ~in_a):
-        others = apart * (weights * entry)
-        total = others.sum(1, keepdims=True)
-        offsets = colours - others @ colours / np.maximum(total, 1e-12)
-        distances.append(np.where(total[:, 0] > 0, ((offsets @ metric) * offsets).sum(1), np.inf))
-    right = np.where(in_a, distances[0] < distances[1], distances[1] < distances[0])
+def held_out_accuracy(colours: Array, centres: Array, weights: Array, in_a: Array, width: float) -> float:
+    """Linear discriminant analysis of each stretch, fitted without it and the stretches that touch it."""
+    right = np.zeros(len(colours))
+    for number, centre in enumerate(centres):
+        others = weights * (np.abs(centres - centre).max(1) > STRETCH * width)
+        lots = others * in_a, others * ~in_a
+        if all(lot.any() for lot in lots):
+            mean_a, mean_b = (lot @ colours / lot.sum() for lot in lots)
+            rest = colours - np.where(in_a[:, None], mean_a, mean_b)
+            within = (rest.T * others) @ rest / others.sum() + (FLOOR / 3) ** 2 * np.eye(2)
+            side = (colours[number] - (mean_a + mean_b) / 2) @ np.linalg.solve(within, mean_a - mean_b)
+            right[number] = (side > 0) == in_a[number]
+        else:
+            right[number] = 0.5
     return float(weights @ right / weights.sum())
 
 
-def paper_change(a: Ink, b: Ink) -> tuple[float, Array]:
-    """The log ratio of the paper beneath the two: in lightness, and on the colour axes."""
-    change = np.log(a.paper).mean(0, dtype=np.float64) - np.log(b.paper).mean(0, dtype=np.float64)
-    return float(change @ LUMA), COLOUR_AXES @ change
+def paper_change(a: Ink, b: Ink) -> Array:
+    """The log ratio of the paper beneath the two, in each channel."""
+    return np.log(a.paper).mean(0, dtype=np.float64) - np.log(b.paper).mean(0, dtype=np.float64)
 
 
-def outer(vector: Array) -> Array:
-    return np.outer(vector, vector)
+def share_of_paper(darkness: float, colour: Array) -> Array:
+    return np.linalg.solve(np.vstack([LUMA, COLOUR_AXES]), np.r_[1 - darkness, colour]).clip(0.02, 0.99)
 
 
-def contrast(a: Ink, b: Ink, width: float) -> Contrast | None:
-    """None where too few stretches have a darkness in common."""
-    weights = matching(a, b)
+def pressure_shift(a: Ink, b: Ink, difference: Array) -> Array:
+    """The change of colour allowed, per unit darkness, for thinning the darker cores' ink to the paler's.
+
+    By the Beer-Lambert law a thinner layer passes t ** k, which is more colourful than the edge of a heavy
+    stroke, a mixture with paper, of the same darkness. So matching darkness does not remove pressure.
+    """
+    cores = [ink.only(ink.darkness >= np.quantile(ink.darkness, 0.75)) for ink in (a, b)]
+    shares = [share_of_paper(core.darkness.mean(), core.colour.mean(0)) for core in cores]
+    heavy, light = sorted(shares, key=lambda share: share @ LUMA)
+    thinned = heavy ** (LEAST_THINNING * np.log(light @ LUMA) / np.log(heavy @ LUMA))
+    shift = COLOUR_AXES @ (thinned / (1 - thinned @ LUMA) - heavy / (1 - heavy @ LUMA))
+    paler_less_darker = difference if light is shares[0] else -difference
+    return shift * (PRESSURE if shift @ paler_less_darker > 0 else AGAINST_PRESSURE)
+
+
+def one_pen_limit(
+    a: Ink, b: Ink, difference: Array, darkness: float, colour: Array, shared_cores: float
+) -> Array:
+    """What more writing would not average away, for ink of this mean darkness and colour."""
+    change, unshared = paper_change(a, b), (1 - shared_cores) ** 3
+    directed = np.array(
+        [
+            np.hypot(STRENGTH, UNSHARED_ALONG * unshared) * colour,
+            darkness * pressure_shift(a, b, difference),
+            # Dividing by the paper is right for a clear ink. This is its error for an opaque one.
+            PAPER * COLOUR_AXES @ (share_of_paper(darkness, colour) * change),
+        ]
+    )
+    colourful = np.linalg.norm(colour)
+    any_way = np.array(
+        [
+            FLOOR,
+            FLOOR * colourful,
+            UNSHARED_FLOOR * unshared,
+            UNSHARED_ACROSS * unshared * colourful,
+            PAPER_FLOOR * change @ LUMA,
+        ]
+    )
+    return directed.T @ directed + (any_way @ any_way) * np.eye(2)
+
+
+def contrast(a: Ink, b: Ink, width: float, blown: float = 0.0) -> Contrast | None:
+    """None where too few stretches have a darkness in common.
+
+    `blown` is the share of the paper that is clipped to white, where it may hide a tint.
+    """
+    weights = matching(a.darkness, b.darkness)
     if not weights[0].any():
         return None
     both, in_a = joined([a, b]), np.arange(len(a) + len(b)) < len(a)
     weight = np.concatenate([w / w.sum() / 2 for w in weights])
-    design = np.vstack([terms(both.darkness, both.around), in_a - 0.5])
-    fit = np.linalg.solve(
-        (design * weight) @ design.T + 1e-7 * np.eye(len(design)), (design * weight) @ both.colour
+    fit = regress(np.c_[both.terms, in_a - 0.5], both.colour, weight, np.r_[RIDGE, RIDGE[0]])
+    rest = both.colour - both.terms @ fit[:-1]
+    colours, centres, sizes = zip(
+        stretches(a, rest[in_a], weights[0], width), stretches(b, rest[~in_a], weights[1], width)
     )
-    rest = both.colour - design[:-1].T @ fit[:-1]
-    (colours_a, centres_a, weights_a), (colours_b, centres_b, weights_b) = (
-        stretches(a, rest[in_a], weights[0], width),
-        stretches(b, rest[~in_a], weights[1], width),
-    )
-    if min(len(weights_a), len(weights_b)) < FEWEST_STRETCHES:
+    counts = [len(size) for size in sizes]
+    if min(counts) < FEWEST_STRETCHES:
         return None
-    scatters = scatter(colours_a, weights_a), scatter(colours_b, weights_b)
-    within = np.average(scatters, axis=0, weights=[len(weights_a), len(weights_b)])
-    # A short entry may look steadier than it is, so it is given at least half the common scatter.
-    error = sum((own + within) / 2 * (w @ w) for own, w in zip(scatters, (weights_a, weights_b)))
-    colour = weight @ both.colour
-    light, tint = paper_change(a, b)
-    unmatched = 1 - weights[0].mean()
-    systematic = (
-        (FLOOR**2 + HUE**2 * (colour @ colour)) * np.eye(2)
-        + outer(colour) * (STRENGTH**2 + (PRESSURE * unmatched) ** 2 + (PAPER_LIGHT * light) ** 2)
-        + outer(PAPER_TINT * tint)
+    scatters = [scatter(*entry) for entry in zip(colours, sizes)]
+    within = np.average(scatters, axis=0, weights=counts) + 1e-8 * np.eye(2)
+    # A short entry may look steadier than it is, so its scatter is averaged with the common one.
+    error = sum((own + within) / 2 * (size @ size) for own, size in zip(scatters, sizes))
+    shared_cores = float(matching(a.core, b.core, 24)[0].mean())
+    difference = sizes[0] @ colours[0] - sizes[1] @ colours[1]
+    limit = one_pen_limit(a, b, difference, weight @ both.darkness, weight @ both.colour, shared_cores)
+    return Contrast(
+        a=colours[0],
+        b=colours[1],
+        difference=difference,
+        within=within,
+        limit=limit + (SAMPLING**2 * (1 + FEW / sum(counts))) * error + (BLOWN * blown) ** 2 * np.eye(2),
+        accuracy=held_out_accuracy(
+            np.vstack(colours), np.vstack(centres), np.hstack(sizes), np.repeat([True, False], counts), width
+        ),
+        shared_cores=shared_cores,
     )
-    accuracy = held_out_accuracy(
-        np.r_[colours_a, colours_b],
-        np.r_[centres_a, centres_b],
-        np.r_[weights_a, weights_b],
-        np.arange(len(weights_a) + len(weights_b)) < len(weights_a),
-        np.linalg.inv(within + systematic / 9),
-        STRETCH * width,
-    )
-    difference = weights_a @ colours_a - weights_b @ colours_b
-    return Contrast(colours_a, colours_b, difference, SAMPLING**2 * error + systematic, accuracy)

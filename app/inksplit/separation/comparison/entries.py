@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from inksplit.basics import Array, Box, Refusal
-from inksplit.separation.comparison.shades import LUMA, Strokes, measure
+from inksplit.separation.comparison.shades import LUMA, Strokes, details, lightness_of, measure
 from inksplit.separation.samples import FEWEST, draw, ink_test
 
 PROBE, PROBES = 160, 16  # side and number of the windows that give an entry's stroke width
@@ -50,11 +50,12 @@ class Window:
 
 @dataclass(frozen=True)
 class Ink:
-    """An entry's ink pixels; see `Shades`."""
+    """An entry's ink pixels; see `Shades` and `details`."""
 
     points: Array
     darkness: Array
-    around: Array
+    core: Array
+    terms: Array
     colour: Array
     paper: Array
 
@@ -143,6 +144,27 @@ def ink_in(entry: list[Window], strokes: Strokes) -> Ink:
         shades = measure(window.rgb, scaled)
         y, x = np.divmod(shades.index, window.brush.shape[1])
         points = np.c_[x, y] * window.step + window.step // 2 + window.origin
-        ink = Ink(points, shades.darkness, shades.around, shades.colour, shades.paper)
-        parts.append(ink.only((window.brush.take(shades.index) > 0.25) & (ink.darkness > scaled.faintest)))
+        core, more = details(window.rgb, shades, scaled)
+        ink = Ink(points, shades.darkness, core, np.c_[shades.terms, more], shades.colour, shades.paper)
+        brushed = window.brush.take(shades.index) > 0.25
+        parts.append(ink.only(brushed & shades.near_paper & (ink.darkness > scaled.faintest)))
     return joined(parts)
+
+
+def clipped_share(painted: Painted, points: Array) -> float:
+    return float(painted.clipped(np.minimum(draw(points, 2000), np.subtract(painted.size, 1))).mean())
+
+
+def paper_beside(entry: list[Window]) -> Array:
+    """Some points of the lighter half of an entry's surroundings."""
+    points = []
+    for window in entry:
+        luma = window.rgb[::4, ::4] @ LUMA
+        points.append(np.argwhere(luma >= np.median(luma))[:, ::-1] * 4 * window.step + window.origin)
+    return np.concatenate(points)
+
+
+def paper_darkness(bare: list[Window], strokes: Strokes) -> Array:
+    """How dark the painted paper looks beside its own lightest parts: at the median, and nearly at most."""
+    lightness = [lightness_of(w.rgb @ LUMA, strokes)[w.brush > 0] for w in bare]
+    return 1 - np.quantile(np.concatenate(lightness), [0.5, 0.01]) / 255

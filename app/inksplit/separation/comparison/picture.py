@@ -4,15 +4,16 @@ import cv2
 import numpy as np
 
 from inksplit.basics import Array
-from inksplit.separation.comparison.contrast import matching, scatter, stretches
+from inksplit.separation.comparison.contrast import Contrast, matching, regress, scatter, stretches
 from inksplit.separation.comparison.entries import Ink, joined
 from inksplit.separation.comparison.result import Comparison, Palette
-from inksplit.separation.comparison.shades import Shades, Strokes, lightness_of, measure, terms
+from inksplit.separation.comparison.shades import TERMS, Shades, Strokes, lightness_of, measure
 
 COLOUR_A, COLOUR_B, COLOUR_NEITHER = "#0072B2", "#E69F00", "#606060"
-POOLING = 5.0  # radius in stroke widths
-STRAY = 5.0  # a pixel this many standard deviations from both inks is kept out of the pool
+LEAST_POOLING, MOST_POOLING = 4.0, 9.0  # radius in stroke widths
+STRAY = 6.0  # a pixel this many standard deviations from both inks is kept out of the pool
 NEITHER = 6.0  # so far from both, a pooled colour resembles neither
+THINNEST = 0.35  # pixels; zoomed out further, a stroke's colour is lost in the paper's
 CONTRAST, RELIEF = 0.45, 0.12  # greatest steps from mid grey
 
 
@@ -22,29 +23,37 @@ def whitening(covariance: Array) -> Array:
 
 def fit_palette(a: Ink, b: Ink, width: float, shrink: int) -> Palette:
     both, side = joined([a, b]), np.r_[np.ones(len(a)), -np.ones(len(b))]
-    weight = np.concatenate([(w + 0.2) / (w + 0.2).sum() / 2 for w in matching(a, b)])
-    basis = terms(both.darkness, both.around)
-    design = np.vstack([basis, basis * side])
+    weight = np.concatenate([(w + 0.2) / (w + 0.2).sum() / 2 for w in matching(a.darkness, b.darkness)])
+    design = np.c_[both.terms[:, :TERMS], both.terms[:, :3] * side[:, None]]
     # Where only one ink is seen, the step between them carries on as it was.
-    ridge = np.diag(np.r_[np.full(len(basis) + 1, 1e-6), np.full(len(basis) - 1, 1e-4)])
-    fit = np.linalg.solve((design * weight) @ design.T + ridge, (design * weight) @ both.colour)
-    rest = both.colour - design.T @ fit
+    fit = regress(design, both.colour, weight, np.r_[np.full(TERMS + 1, 1e-6), 1e-4, 1e-4])
+    rest = both.colour - design @ fit
     pixels = scatter(rest, weight) + 0.004**2 * np.eye(2)
     means, _, weights = stretches(both, rest, weight, width)
     pooled = scatter(means, weights) + pixels / 20 + 0.002**2 * np.eye(2)
-    return Palette(shrink, fit[: len(basis)], fit[len(basis) :], whitening(pooled), whitening(pixels))
+    return Palette(shrink, fit[:-3], fit[-3:], whitening(pooled), whitening(pixels))
+
+
+def pooling_radius(contrast: Contrast | None, width: float) -> float:
+    """Pooling blurs the join between two inks, so inks that are far apart get less of it."""
+    separation = max(contrast.separation, 1) if contrast else 1
+    return width * float(np.clip(25 / separation, LEAST_POOLING, MOST_POOLING))
 
 
 def reach(strokes: Strokes, pooling_px: float) -> int:
-    """Enough at every zoom, where radii are rounded to whole coarse pixels."""
-    return strokes.surround + round(pooling_px) + 2
+    """The surround that makes tiles seamless, down to an eighth of full size."""
+    needs = {
+        shrink: strokes.shrunk(shrink).surround + max(round(pooling_px / shrink), 2)
+        for shrink in (1, 2, 4, 8)
+    }
+    return max((need - 1) * shrink + 1 for shrink, need in needs.items())
 
 
 def votes(shades: Shades, palette: Palette) -> tuple[Array, Array]:
     """Each ink pixel's (along, across, weight); pooled, along / weight is 1 for A and -1 for B."""
-    basis = terms(shades.darkness, shades.around)
+    basis = shades.terms.T
     offset = shades.colour.T - palette.middle.T.astype(np.float32) @ basis
-    half = palette.half.T.astype(np.float32) @ basis
+    half = palette.half.T.astype(np.float32) @ basis[:3]
     stray, metric = palette.stray.T.astype(np.float32), palette.metric.T.astype(np.float32)
     nearest = np.minimum(*(((stray @ (offset + step)) ** 2).sum(0) for step in (half, -half)))
     kept = nearest < STRAY**2
@@ -81,7 +90,7 @@ def resemblance(comparison: Comparison, rgb: Array, shrink: int = 1, colours: bo
     picture and grey in the coloured one.
     """
     rgb, strokes = np.ascontiguousarray(rgb, np.float32), comparison.strokes.shrunk(shrink)
-    shades = measure(rgb, strokes) if comparison.palettes else None
+    shades = measure(rgb, strokes) if comparison.palettes and strokes.width > THINNEST else None
     lightness = shades.lightness if shades else lightness_of(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), strokes)
     paler = strokes.faintest / comparison.strokes.faintest
     fade = np.interp(

@@ -9,14 +9,25 @@ from inksplit.separation.comparison.shades import Strokes
 
 DIFFERENT, NOT_DISTINGUISHED, INCONCLUSIVE = "different", "not-distinguished", "inconclusive"
 
+# Why a finding is inconclusive.
+LITTLE_INK = "too little ink"
+NO_COMMON_DARKNESS = "no darkness in common"
+DIFFERENT_PAPER = "different paper beneath"
+CLIPPING = "clipping"
+CONTROL_VARIES = "the control varies too much"
+
+# Besides lying beyond the one-pen limit, a difference must meet these.
+LEAST_ACCURACY = 0.75
+CONTROL_MARGIN = 1.5  # times the control's own ratio
+
 
 @dataclass(frozen=True)
 class Palette:
     """The two inks' colours as they look at one zoom."""
 
     shrink: int
-    middle: Array  # (7, 2): `terms` to the colour midway between the inks
-    half: Array  # (7, 2): `terms` to the step from there to A
+    middle: Array  # (7, 2): `Shades.terms` to the colour midway between the inks
+    half: Array  # (3, 2): the first three terms to the step from there to A
     metric: Array  # 2 x 2: makes the scatter of pooled colours round
     stray: Array  # 2 x 2: the same for single pixels
 
@@ -26,7 +37,7 @@ class Control:
     """One pen's own variation, from undisputed writing."""
 
     stretches: Array  # (N, 2) colours, from their own mean
-    ratio: float  # the largest difference between its parts, over their allowance
+    ratio: float  # the largest difference between its parts, over the one-pen limit
 
 
 @dataclass(frozen=True)
@@ -37,6 +48,7 @@ class Comparison:
     contrast: Contrast | None  # None where nothing could be measured
     control: Control | None
     strokes: Strokes
+    clipped: tuple[float, float]  # shares of the ink and of the paper beside it, in the worse entry
     dpi: float | None
     pooling_px: float  # radius; in the picture only
     reach: int  # pixels of surround that the picture needs at full size
@@ -56,9 +68,9 @@ class Comparison:
             "statement": self.statement,
             "held_out_accuracy": contrast and round(contrast.accuracy, 3),
             "difference": contrast and contrast.difference.round(4).tolist(),
-            "difference_over_allowance": contrast and round(contrast.ratio, 2),
+            "difference_over_limit": contrast and round(contrast.ratio, 2),
             "stretches": contrast and [len(contrast.a), len(contrast.b)],
-            "control_over_allowance": self.control and round(self.control.ratio, 2),
+            "control_over_limit": self.control and round(self.control.ratio, 2),
             "stroke_width_px": round(self.strokes.width, 1),
             "pooling_px": self.pooling_px,
         }

@@ -17,7 +17,11 @@ COLOUR_AXES = np.array([[1, -1, 0], [-0.5, -0.5, 1]], np.float32)  # red-green, 
 BLACK = 0.02  # no paper is taken to be darker, which keeps ratios finite
 
 # Radii of the filters, in stroke widths.
-WIDEST, FRINGE, PAPER, AROUND = 2.0, 0.4, 3.0, 0.6
+WIDEST, FRINGE, PAPER, AROUND, CORE = 2.0, 0.4, 3.0, 0.6, 0.8
+
+# Penalties on the coefficients of `Shades.terms` and then `details`, which may hardly vary within an entry.
+TERMS = 7
+RIDGE = np.r_[np.full(TERMS, 1e-7), np.full(6, 1e-4)]
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,7 @@ class Strokes:
         return Strokes(width, self.faintest * min(max(width / 2, 0.3), 1), self.paper)
 
     def radius(self, widths: float) -> int:
-        return max(round(widths * max(self.width, 1.5)), 1)
+        return max(round(widths * max(self.width, 1)), 1)
 
     def square(self, widths: float) -> tuple[int, int]:
         return (2 * self.radius(widths) + 1,) * 2
@@ -53,9 +57,10 @@ class Shades:
     bare: Array  # paper that is clear of ink and its fringe
     index: Array  # into the flattened picture
     darkness: Array  # 0 is the paper and 1 is black
-    around: Array  # mean darkness within about a stroke's width: tells a heavy edge from a light core
+    terms: Array  # (N, 7): a polynomial in the darkness of the pixel and of its neighbours
     colour: Array  # (N, 2)
     paper: Array  # (N, 3)
+    near_paper: Array  # whether that was measured
 
 
 def lightness_of(luma: Array, strokes: Strokes) -> Array:
@@ -76,11 +81,25 @@ def measure(rgb: Array, strokes: Strokes) -> Shades:
     count = cv2.boxFilter(bare, cv2.CV_32F, window, normalize=False).take(index)
     paper = np.maximum((sums + strokes.paper.astype(np.float32) / 100) / (count[:, None] + 0.01), BLACK)
     share = rgb.reshape(-1, 3).take(index, 0) / paper
+    darkness = 1 - share @ LUMA
+    # The neighbours tell a heavy stroke's edge from a light one's core, and say how far JPEG has bled.
     around = 1 - cv2.blur(luma, strokes.square(AROUND)).take(index) / (paper @ LUMA)
-    return Shades(lightness, bare, index, 1 - share @ LUMA, around, share @ COLOUR_AXES.T, paper)
-
-
-def terms(darkness: Array, around: Array) -> Array:
-    """The (7, N) polynomial in which one ink's colour follows its darkness."""
     d, a = np.clip(darkness, 0, 1) - 0.6, np.clip(around, 0, 1) - 0.4
-    return np.stack([np.ones_like(d), d, d * d, d * d * d, a, a * d, a * a])
+    terms = np.stack([np.ones_like(d), d, d * d, d * d * d, a, a * d, a * a]).T
+    return Shades(lightness, bare, index, darkness, terms, share @ COLOUR_AXES.T, paper, count > 0)
+
+
+def details(rgb: Array, shades: Shades, strokes: Strokes) -> tuple[Array, Array]:
+    """The darkness of the stroke's core at each ink pixel, and six more terms for the finding.
+
+    Two follow the core, and four the slopes and bends across and down, as a scanner's colour fringes do.
+    """
+    luma, paper = cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), shades.paper @ LUMA
+    core = 1 - cv2.erode(luma, np.ones(strokes.square(CORE), np.uint8)).take(shades.index) / paper
+    smooth = cv2.GaussianBlur(luma, (3, 3), 0)
+    slopes = [
+        cv2.Sobel(smooth, -1, across, down, ksize=1).take(shades.index) / paper
+        for across, down in ((1, 0), (0, 1), (2, 0), (0, 2))
+    ]
+    c = np.clip(core, 0, 1) - 0.7
+    return core, np.stack([c, c * shades.terms[:, 1], *slopes], 1)

@@ -1,0 +1,86 @@
+"""Error rates on seeded simulated pages: python benchmarks/comparison.py [PAGES [FIRST_SEED]]"""
+
+import sys
+from collections import Counter
+
+import cv2
+import numpy as np
+
+from inksplit.basics import Array
+from inksplit.separation.comparison.finding import Painted, compare_entries
+from inksplit.simulation.handwriting import write
+from inksplit.simulation.marks import clouds, pen
+from inksplit.simulation.optics import AGED_PAPER, CAMERA, INKS, SCANNER, WHITE_PAPER, render
+
+SHAPE = (300, 640)
+WORDS = ("seven hundred", "two thousand", "Paid in full", "14 March 2019", "ninety", "450.00", "and parts")
+PENS = ("blue", "similar-blue", "black", "violet", "red", "green")
+TROUBLES = ("pressure", "shadow", "watermark", "JPEG")
+
+
+def page(
+    seed: int, troubles: tuple[str, ...], pens: tuple[str, str] | None = None
+) -> tuple[Array, Array, Array]:
+    """An 8-bit page of two lines, in one pen unless `pens` names two, and where each line's ink lies."""
+    rng = np.random.default_rng(seed)
+    pens = pens or (PENS[seed % len(PENS)],) * 2
+    pressures = (
+        [rng.uniform(0.45, 0.75), rng.uniform(1.1, 1.5)]
+        if "pressure" in troubles
+        else rng.uniform(0.9, 1.1, 2)
+    )
+    width = rng.uniform(3, 6.5)
+    lines = [
+        pen(SHAPE, write(rng.choice(WORDS), (30, baseline), 28, rng), rng, width, pressure)
+        for baseline, pressure in zip((85, 215), rng.permutation(pressures))
+    ]
+    layers = [(line, INKS[name]) for line, name in zip(lines, pens)]
+    y, x = np.mgrid[: SHAPE[0], : SHAPE[1]]
+    lower = 0.5 + 0.5 * np.tanh((y - rng.uniform(120, 190) + rng.uniform(-0.1, 0.1) * x) / rng.uniform(3, 50))
+    lighting = 1 - rng.uniform(0.2, 0.65) * lower if "shadow" in troubles else 1.0
+    if "watermark" in troubles:
+        pattern = np.clip(3 * clouds(SHAPE, rng.uniform(6, 80), rng) + rng.uniform(0, 3), 0, 1) * lower
+        tint = INKS[rng.choice(["coffee", "green", "red", "blue", "black"])]
+        layers.append((rng.uniform(0.05, 0.3) * pattern, tint / tint.max()))
+    device, paper = (SCANNER, CAMERA)[rng.integers(2)], (WHITE_PAPER, AGED_PAPER)[rng.integers(2)]
+    rgb = np.rint(255 * render(layers, device, seed, paper, lighting)).astype(np.uint8)
+    if "JPEG" in troubles:
+        packed = cv2.imencode(".jpg", rgb[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 96))])[
+            1
+        ]
+        rgb = cv2.imdecode(packed, cv2.IMREAD_COLOR_RGB)
+    return rgb, lines[0] > 0.2, lines[1] > 0.2
+
+
+def painted(rgb: Array, a: Array, b: Array) -> Painted:
+    def loosely(ink: Array) -> Array:
+        return np.argwhere(cv2.dilate(ink.astype(np.uint8), np.ones((9, 9), np.uint8)))[:, ::-1]
+
+    return Painted(
+        read=lambda box: rgb[box[1] : box[3], box[0] : box[2]].astype(np.float32) / 255,
+        clipped=lambda points: np.isin(rgb[points[:, 1], points[:, 0]], (0, 255)).any(1),
+        size=(rgb.shape[1], rgb.shape[0]),
+        paper=np.argwhere(np.ones((12, 400)))[:, ::-1],
+        a=loosely(a),
+        b=loosely(b),
+        control=np.empty((0, 2), int),
+    )
+
+
+def main(pages: int = 200, first_seed: int = 10_000) -> None:
+    rows: list[tuple[tuple[str, ...], tuple[str, str] | None]] = [((trouble,), None) for trouble in TROUBLES]
+    rows += [(TROUBLES, None), ((), ("blue", "similar-blue")), (TROUBLES, ("blue", "similar-blue"))]
+    for number, (troubles, pens) in enumerate(rows):
+        seeds = range(first_seed + number * pages, first_seed + (number + 1) * pages)
+        found = [compare_entries(painted(*page(seed, troubles, pens)), 300) for seed in seeds]
+        largest = max(one.contrast.ratio for one in found if one.contrast)
+        print(
+            f"{'two pens' if pens else 'one pen'}, {' + '.join(troubles) or 'plain'}:",
+            dict(Counter(one.finding for one in found)),
+            f"largest ratio {largest:.2f}",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
