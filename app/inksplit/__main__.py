@@ -1,0 +1,5 @@
+import sys
+
+from inksplit.cli import main
+
+sys.exit(main())

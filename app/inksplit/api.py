@@ -1,0 +1,289 @@
+"""InkSplit for programs: the command line's operations as functions. Bad input raises Refusal.
+
+Reports and exhibits need Qt, so they are in `inksplit.report`. Profiles are built with
+`inksplit.profiles.build`.
+"""
+
+from collections.abc import Sequence
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from inksplit.basics import CONTROL, Array, Box, Progress, Refusal, unwatched
+from inksplit.case.case import Analysis, Case, Details, Levels, Pass
+from inksplit.case.export import export_result, provenance, write_result
+from inksplit.case.result import Result, evaluate
+from inksplit.case.source import prepare
+from inksplit.imaging.icc import srgb_profile
+from inksplit.imaging.marks import Stroke, picture_stroke
+from inksplit.imaging.read import read_scan
+from inksplit.imaging.scan import Scan
+from inksplit.imaging.strips import cut, in_strips
+from inksplit.imaging.table import to_integers
+from inksplit.imaging.write import check_suffix, encode_labels, write_picture
+from inksplit.profiles.profile import Profile, load_profile
+from inksplit.separation.cleaning import Cleaning
+from inksplit.storage import protect, reading, replacing
+
+if TYPE_CHECKING:
+    from inksplit.case.batch import Outcome
+    from inksplit.case.verification import Verification
+
+__all__ = ["Cleaning", "Details", "Levels", "Refusal", "Result"]
+__all__ += ["batch", "compare", "convert", "pixels", "separate", "suggest", "survey", "verify"]
+
+File = str | PathLike[str]
+Masks = File | Array  # a label picture, or its (height, width) values
+
+
+def _files(*inputs: object) -> list[Path]:
+    return [Path(each) for each in inputs if isinstance(each, str | PathLike)]
+
+
+def _profile(profile: File | Profile | None) -> Profile | None:
+    return profile if profile is None or isinstance(profile, Profile) else load_profile(Path(profile))
+
+
+def _strokes(masks: Masks) -> tuple[Stroke, ...]:
+    if isinstance(masks, np.ndarray):
+        if masks.ndim != 2 or masks.dtype.kind not in "iu" or not 0 <= masks.min() <= masks.max() <= CONTROL:
+            raise Refusal("The masks are not labels; give a two-dimensional array of the integers 0 to 4.")
+        return (picture_stroke(masks),)
+    with reading(Path(masks)) as file:
+        return (Stroke(0, shape="picture", png=file.read()),)
+
+
+def _run(
+    scan: File,
+    page: int,
+    analysis: Analysis,
+    output: File | None,
+    save_case: File | None,
+    details: Details | None,
+    pack: bool,
+    inputs: list[Path],
+    progress: Progress,
+) -> Result:
+    targets = _files(output, save_case)
+    for target in targets:
+        protect(target, inputs)
+    if output is not None:
+        check_suffix(Path(output))
+    if save_case is not None and (
+        Path(save_case).suffix != ".inksplit" or not Path(save_case).parent.is_dir()
+    ):
+        raise Refusal(
+            f"{Path(save_case).name} cannot be a case; end it in .inksplit, in a folder that exists."
+        )
+    opened = read_scan(Path(scan), page, lambda share: progress(0.3 * share))
+    result = evaluate(prepare(opened, analysis, lambda _: progress(0.3)), analysis)
+
+    def writing(share: float) -> None:
+        progress(0.3 + 0.7 * share)
+
+    if save_case is not None:
+        _save(result, output, Path(save_case), details or Details(), pack, writing)
+    elif output is not None:
+        write_result(result, result.strips(writing), Path(output), details)
+    return result
+
+
+def _save(
+    result: Result, output: File | None, path: Path, details: Details, pack: bool, progress: Progress
+) -> None:
+    from inksplit.case.edits import with_analysis
+    from inksplit.case.evidence import pages_of
+    from inksplit.case.file import save_case, sealed
+
+    scan, index = result.source.scan, result.source.scan.page - 1
+    exports = () if output is None else (export_result(result, Path(output), index, details, progress),)
+    case = Case(pages_of(scan.path, scan.sha256, scan.pages), details, exports)
+    case = with_analysis(case, index, 0, (exports and exports[0].analysis) or result.analysis)
+    save_case(sealed(case, progress, scan), path, pack)
+
+
+def separate(
+    scan: File,
+    masks: Masks | Sequence[Masks],
+    output: File | None = None,
+    *,
+    method: str = "overlap",
+    view: str = "undesired-removed",
+    page: int = 1,
+    profile: File | Profile | None = None,
+    levels: Levels | None = None,
+    cleaning: Cleaning | None = None,
+    save_case: File | None = None,
+    details: Details | None = None,
+    pack: bool = False,
+    progress: Progress = unwatched,
+) -> Result:
+    """Remove an ink. A list of masks is a chain of passes."""
+    each = [masks] if isinstance(masks, str | PathLike | np.ndarray) else list(masks)
+    analysis = Analysis(
+        view=view,
+        passes=tuple(Pass(_strokes(labels), method) for labels in each),
+        levels=levels or Levels(),
+        cleaning=cleaning or Cleaning(),
+        profile=_profile(profile),
+    )
+    return _run(
+        scan, page, analysis, output, save_case, details, pack, _files(scan, profile, *each), progress
+    )
+
+
+def compare(
+    scan: File,
+    masks: Masks,
+    output: File | None = None,
+    *,
+    view: str = "grey",
+    pooling: float = 1.0,
+    page: int = 1,
+    profile: File | Profile | None = None,
+    levels: Levels | None = None,
+    cleaning: Cleaning | None = None,
+    save_case: File | None = None,
+    details: Details | None = None,
+    pack: bool = False,
+    progress: Progress = unwatched,
+) -> Result:
+    """Compare entry A (label 2) with entry B (label 3). The finding is in the result's `comparison`."""
+    analysis = Analysis(
+        mode="compare",
+        view=view,
+        pooling=pooling,
+        passes=(Pass(_strokes(masks)),),
+        levels=levels or Levels(),
+        cleaning=cleaning or Cleaning(),
+        profile=_profile(profile),
+    )
+    return _run(
+        scan, page, analysis, output, save_case, details, pack, _files(scan, profile, masks), progress
+    )
+
+
+def survey(
+    scan: File,
+    output: File | None = None,
+    *,
+    view: str = "stretch",
+    page: int = 1,
+    profile: File | Profile | None = None,
+    progress: Progress = unwatched,
+) -> Result:
+    """One of the renderings that need no painting."""
+    analysis = Analysis(mode="survey", view=view, profile=_profile(profile))
+    return _run(scan, page, analysis, output, None, None, False, _files(scan, profile), progress)
+
+
+def pixels(result: Result) -> Array:
+    """A result's whole picture, exactly as it is exported."""
+    return np.concatenate(list(result.strips(unwatched)))
+
+
+def suggest(
+    scan: File,
+    output: File | None = None,
+    *,
+    region: Box | None = None,
+    page: int = 1,
+    profile: File | Profile | None = None,
+) -> Array:
+    """Labels for the paper and the main inks of a page, or of a region of it."""
+    from inksplit.case.suggestion import suggested_labels
+
+    if output is not None:
+        protect(Path(output), _files(scan, profile))
+        if Path(output).suffix.lower() != ".png":
+            raise Refusal(f"Masks are PNG files, and {Path(output).name} is not; end its name in .png.")
+    source = prepare(read_scan(Path(scan), page), Analysis(profile=_profile(profile)))
+    labels = suggested_labels(source, on_page(region, source.scan))
+    if output is not None:
+        with replacing(Path(output)) as file:
+            file.write(encode_labels(labels))
+    return labels
+
+
+def on_page(region: Box | None, scan: Scan) -> Box:
+    """A region that lies within the page; or, for None, all of the page."""
+    width, height = scan.size
+    left, top, right, bottom = region or (0, 0, width, height)
+    if not (0 <= left < right <= width and 0 <= top < bottom <= height):
+        raise Refusal(f"The region is not on the page; give left,top,right,bottom within {width} x {height}.")
+    return left, top, right, bottom
+
+
+def write_srgb(scan: Scan, profile: Profile | None, path: Path, progress: Progress) -> None:
+    source = prepare(scan, Analysis(profile=profile))
+
+    def render(box: Box) -> Array:
+        rgb = source.colours.of(cut(source.pixels, box))
+        return to_integers(source.to_screen(rgb.reshape(-1, 3)).reshape(rgb.shape), np.dtype(np.uint16))
+
+    told = provenance(scan, None, profile=profile and {"name": profile.name, "sha256": profile.digest})
+    write_picture(
+        path, in_strips(render, (0, 0, *scan.size), progress), scan.size, scan.dpi, srgb_profile(), told
+    )
+
+
+def convert(
+    scan: File,
+    output: File,
+    *,
+    page: int = 1,
+    profile: File | Profile | None = None,
+    progress: Progress = unwatched,
+) -> Scan:
+    """Write the upright page as 16-bit sRGB, and give what was read."""
+    protect(Path(output), _files(scan, profile))
+    check_suffix(Path(output))
+    opened = read_scan(Path(scan), page, lambda share: progress(0.3 * share))
+    write_srgb(opened, _profile(profile), Path(output), lambda share: progress(0.3 + 0.7 * share))
+    return opened
+
+
+def verify(case: File, progress: Progress = unwatched) -> "Verification":
+    """Check a case's hashes, and recompute each of its results."""
+    from inksplit.case.file import load_case
+    from inksplit.case.verification import verify_case
+
+    return verify_case(load_case(Path(case)), progress)
+
+
+def recompute(
+    case: Case, name: str | None = None, page: int | None = None, mode: str | None = None
+) -> Result:
+    """The case's first finished analysis, or the first with this name, page (from 1) or mode."""
+    from inksplit.case.evidence import read_page
+
+    for number, each in enumerate(case.pages, 1):
+        for analysis in each.analyses:
+            wanted: list[tuple[Any, Any]] = [(name, analysis.name), (page, number), (mode, analysis.mode)]
+            if analysis.record and all(given in (None, own) for given, own in wanted):
+                return evaluate(prepare(read_page(each), analysis), analysis)
+    kind = "separation" if mode else "analysis"
+    called = f" called {name}" * bool(name) + f" on page {page}" * bool(page)
+    raise Refusal(f"The case has no finished {kind}{called}; open it, paint the masks and save it.")
+
+
+def batch(
+    case: File,
+    scans: Sequence[File],
+    folder: File,
+    *,
+    analysis: str | None = None,
+    page: int | None = None,
+    profile: File | Profile | None = None,
+    progress: Progress = unwatched,
+) -> "tuple[Path, list[Outcome]]":
+    """Apply a case's inks to every page of `scans`. Gives the manifest, and what became of each page."""
+    from inksplit.case.batch import run_batch
+    from inksplit.case.file import load_case
+
+    opened = load_case(Path(case))
+    model = recompute(opened, analysis, mode="separate")
+    job = _files(*scans), Path(folder), opened.details, progress
+    return run_batch(model, *job, page=page, profile=_profile(profile))
