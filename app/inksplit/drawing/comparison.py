@@ -2,6 +2,7 @@
 
 import math
 
+import cv2
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
@@ -22,7 +23,7 @@ SQUARE = 0.75 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 
 def paint_comparison(painter: QPainter, rect: QRectF, comparison: Comparison, ink: QColor) -> None:
-    """Each small mark is a stretch of stroke. The ellipse, round A's mean, is what one pen may differ by."""
+    """Each small mark is a stretch of stroke. One pen would leave B's mean inside the dashed outline."""
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(ink)
@@ -42,7 +43,10 @@ def paint_comparison(painter: QPainter, rect: QRectF, comparison: Comparison, in
     means = 50 * np.array([contrast.difference, -contrast.difference])
     ellipse = means[0] + 100 * CIRCLE @ np.linalg.cholesky(contrast.limit).T
 
-    everything = np.vstack([ellipse, means, *(points for _, points, _, _ in clouds)])
+    swept = np.vstack([ellipse, ellipse - 100 * contrast.pressure]).astype(np.float32)
+    outline = cv2.convexHull(swept)[:, 0]
+
+    everything = np.vstack([outline, means, *(points for _, points, _, _ in clouds)])
     spare = 0.07 * np.ptp(everything, axis=0)
     low, high = everything.min(0) - spare, everything.max(0) + spare
     top = legend(painter, rect, metrics, ink, [(name, colour, shape) for name, _, colour, shape in clouds])
@@ -60,7 +64,7 @@ def paint_comparison(painter: QPainter, rect: QRectF, comparison: Comparison, in
         painter.setBrush(faded(colour, colour.alpha() * 3 // 4))
         for point in placed(points):
             painter.drawPolygon(polygon(point + 0.16 * line * shape))
-    limit(painter, ink, line, placed(ellipse))
+    limit(painter, ink, line, placed(outline))
     painter.setPen(QPen(ink, line / 11))
     painter.drawPolyline(polygon(placed(means)))
     for point, (_, _, colour, shape) in zip(placed(means), clouds):

@@ -11,34 +11,43 @@ from inksplit.separation.comparison.shades import COLOUR_AXES, LUMA, RIDGE
 STRETCH = 6.0  # side of the squares that cut writing into stretches, in stroke widths
 FEWEST_STRETCHES, MOST_STRETCHES = 4, 150
 
-# The parts of the one-pen limit, each a semi-axis of an ellipse in colour; docs/compare.md explains them.
-SAMPLING, FEW = 2.5, 8
-FLOOR = 0.005
-STRENGTH = 0.06
-PRESSURE, AGAINST_PRESSURE, LEAST_THINNING = 2.5, 1.2, 0.95
-UNSHARED_ALONG, UNSHARED_ACROSS, UNSHARED_FLOOR = 0.5, 0.07, 0.05
-PAPER, PAPER_FLOOR = 1.25, 0.015
-BLOWN = 0.03
+# The parts of the one-pen limit; docs/compare.md explains each.
+PRESSURE = 1.6  # times the Beer-Lambert prediction
+SAMPLING, FEW, WITHIN = 2.6, 8, 0.35
+FLOOR, HUE, STRENGTH = 0.0045, 0.004, 0.08
+HIDDEN_THINNING, THINNING_ERROR = 0.9, 0.3
+UNSHARED_ALONG, UNSHARED_ACROSS, UNSHARED_FLOOR = 0.4, 0.05, 0.035
+PAPER, PAPER_FLOOR, BLOWN = 1.4, 0.02, 0.03
 
 
 @dataclass(frozen=True)
 class Contrast:
+    """One pen is taken to give differences within the ellipse `limit`, slid anywhere along `pressure`."""
+
     a: Array  # (N, 2) colour of each stretch, from the colour midway between the entries
     b: Array
     difference: Array  # A less B
     within: Array  # 2 x 2 covariance of the stretches within an entry
-    limit: Array  # 2 x 2; one pen's differences d are taken to keep d' limit^-1 d below 1
+    pressure: Array  # the greatest difference that the entries' unequal weight could make
+    limit: Array  # 2 x 2
     accuracy: float  # on held-out stretches
     shared_cores: float  # overlap of the two histograms of core darkness
 
     @property
     def ratio(self) -> float:
-        return float(np.sqrt(self.difference @ np.linalg.solve(self.limit, self.difference)))
+        """Above 1 where the difference lies beyond the one-pen limit."""
+        toward = np.linalg.solve(self.limit, self.pressure)
+        explained = np.clip(toward @ self.difference / (toward @ self.pressure + 1e-12), 0, 1)
+        return mahalanobis(self.difference - explained * self.pressure, self.limit)
 
     @property
     def separation(self) -> float:
         """The difference in standard deviations of the stretches within an entry."""
-        return float(np.sqrt(self.difference @ np.linalg.solve(self.within, self.difference)))
+        return mahalanobis(self.difference, self.within)
+
+
+def mahalanobis(vector: Array, covariance: Array) -> float:
+    return float(np.sqrt(vector @ np.linalg.solve(covariance, vector)))
 
 
 def matching(a: Array, b: Array, bins: int = 12) -> tuple[Array, Array]:
@@ -113,45 +122,35 @@ def share_of_paper(darkness: float, colour: Array) -> Array:
     return np.linalg.solve(np.vstack([LUMA, COLOUR_AXES]), np.r_[1 - darkness, colour]).clip(0.02, 0.99)
 
 
-def pressure_shift(a: Ink, b: Ink, difference: Array) -> Array:
-    """The change of colour allowed, per unit darkness, for thinning the darker cores' ink to the paler's.
+def thinning(share: Array, power: float) -> Array:
+    """How colour per unit darkness changes when a layer that passes `share` of the light is thinned.
 
-    By the Beer-Lambert law a thinner layer passes t ** k, which is more colourful than the edge of a heavy
-    stroke, a mixture with paper, of the same darkness. So matching darkness does not remove pressure.
+    By the Beer-Lambert law the thinner layer passes share ** power. That is more colourful than a heavy
+    stroke's edge, a mixture with paper, of the same darkness: matching darkness does not remove pressure.
     """
+    thinned = share**power
+    return COLOUR_AXES @ (thinned / (1 - thinned @ LUMA) - share / (1 - share @ LUMA))
+
+
+def one_pen_limit(a: Ink, b: Ink, darkness: float, colour: Array, shared_cores: float) -> tuple[Array, Array]:
+    """Pressure's reach, and the part of the ellipse that more writing would not shrink."""
     cores = [ink.only(ink.darkness >= np.quantile(ink.darkness, 0.75)) for ink in (a, b)]
     shares = [share_of_paper(core.darkness.mean(), core.colour.mean(0)) for core in cores]
     heavy, light = sorted(shares, key=lambda share: share @ LUMA)
-    thinned = heavy ** (LEAST_THINNING * np.log(light @ LUMA) / np.log(heavy @ LUMA))
-    shift = COLOUR_AXES @ (thinned / (1 - thinned @ LUMA) - heavy / (1 - heavy @ LUMA))
-    paler_less_darker = difference if light is shares[0] else -difference
-    return shift * (PRESSURE if shift @ paler_less_darker > 0 else AGAINST_PRESSURE)
-
-
-def one_pen_limit(
-    a: Ink, b: Ink, difference: Array, darkness: float, colour: Array, shared_cores: float
-) -> Array:
-    """What more writing would not average away, for ink of this mean darkness and colour."""
+    shift = darkness * thinning(heavy, float(np.log(light @ LUMA) / np.log(heavy @ LUMA)))
     change, unshared = paper_change(a, b), (1 - shared_cores) ** 3
-    directed = np.array(
+    axes = np.array(
         [
             np.hypot(STRENGTH, UNSHARED_ALONG * unshared) * colour,
-            darkness * pressure_shift(a, b, difference),
+            THINNING_ERROR * shift,
+            darkness * thinning(heavy, HIDDEN_THINNING),
             # Dividing by the paper is right for a clear ink. This is its error for an opaque one.
             PAPER * COLOUR_AXES @ (share_of_paper(darkness, colour) * change),
         ]
     )
-    colourful = np.linalg.norm(colour)
-    any_way = np.array(
-        [
-            FLOOR,
-            FLOOR * colourful,
-            UNSHARED_FLOOR * unshared,
-            UNSHARED_ACROSS * unshared * colourful,
-            PAPER_FLOOR * change @ LUMA,
-        ]
-    )
-    return directed.T @ directed + (any_way @ any_way) * np.eye(2)
+    hue = np.hypot(HUE, UNSHARED_ACROSS * unshared) * np.linalg.norm(colour)
+    radii = np.array([FLOOR, hue, UNSHARED_FLOOR * unshared, PAPER_FLOOR * change @ LUMA])
+    return PRESSURE * (shift if light is shares[0] else -shift), axes.T @ axes + (radii @ radii) * np.eye(2)
 
 
 def contrast(a: Ink, b: Ink, width: float, blown: float = 0.0) -> Contrast | None:
@@ -177,14 +176,15 @@ def contrast(a: Ink, b: Ink, width: float, blown: float = 0.0) -> Contrast | Non
     # A short entry may look steadier than it is, so its scatter is averaged with the common one.
     error = sum((own + within) / 2 * (size @ size) for own, size in zip(scatters, sizes))
     shared_cores = float(matching(a.core, b.core, 24)[0].mean())
-    difference = sizes[0] @ colours[0] - sizes[1] @ colours[1]
-    limit = one_pen_limit(a, b, difference, weight @ both.darkness, weight @ both.colour, shared_cores)
+    pressure, limit = one_pen_limit(a, b, weight @ both.darkness, weight @ both.colour, shared_cores)
+    limit += SAMPLING**2 * (1 + FEW / sum(counts)) * error + WITHIN**2 * within
     return Contrast(
         a=colours[0],
         b=colours[1],
-        difference=difference,
+        difference=sizes[0] @ colours[0] - sizes[1] @ colours[1],
         within=within,
-        limit=limit + (SAMPLING**2 * (1 + FEW / sum(counts))) * error + (BLOWN * blown) ** 2 * np.eye(2),
+        pressure=pressure,
+        limit=limit + (BLOWN * blown) ** 2 * np.eye(2),
         accuracy=held_out_accuracy(
             np.vstack(colours), np.vstack(centres), np.hstack(sizes), np.repeat([True, False], counts), width
         ),

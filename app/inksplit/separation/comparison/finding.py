@@ -37,8 +37,10 @@ from inksplit.separation.comparison.result import (
     INCONCLUSIVE,
     LEAST_ACCURACY,
     LITTLE_INK,
+    NO_COLOUR,
     NO_COMMON_DARKNESS,
     NOT_DISTINGUISHED,
+    STROKES_VARY,
     Comparison,
     Control,
     Palette,
@@ -122,13 +124,15 @@ def obstacle(a: Ink, b: Ink, clipped: float, blown: float) -> str:
         return DIFFERENT_PAPER
     if matching(a.darkness, b.darkness)[0].mean() < LEAST_IN_COMMON:
         return NO_COMMON_DARKNESS
-    return ""
+    return "" if max(np.abs(ink.colour).max() for ink in (a, b)) > 1e-4 else NO_COLOUR
 
 
 def decide(measured: Contrast | None, control: Control | None, clipped: float) -> tuple[str, str]:
     if measured is None:
         return INCONCLUSIVE, LITTLE_INK
-    if measured.ratio > 1 and measured.accuracy >= LEAST_ACCURACY:
+    if measured.ratio > 1:
+        if measured.accuracy < LEAST_ACCURACY:
+            return INCONCLUSIVE, STROKES_VARY
         if control and measured.ratio < CONTROL_MARGIN * control.ratio:
             return INCONCLUSIVE, CONTROL_VARIES
         return DIFFERENT, ""

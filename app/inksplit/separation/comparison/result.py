@@ -14,10 +14,12 @@ LITTLE_INK = "too little ink"
 NO_COMMON_DARKNESS = "no darkness in common"
 DIFFERENT_PAPER = "different paper beneath"
 CLIPPING = "clipping"
+NO_COLOUR = "no colour in the scan"
+STROKES_VARY = "the strokes vary too much"
 CONTROL_VARIES = "the control varies too much"
 
 # Besides lying beyond the one-pen limit, a difference must meet these.
-LEAST_ACCURACY = 0.75
+LEAST_ACCURACY = 0.8
 CONTROL_MARGIN = 1.5  # times the control's own ratio
 
 

@@ -10,8 +10,10 @@ from inksplit.separation.comparison.result import (
     DIFFERENT_PAPER,
     LEAST_ACCURACY,
     LITTLE_INK,
+    NO_COLOUR,
     NO_COMMON_DARKNESS,
     NOT_DISTINGUISHED,
+    STROKES_VARY,
     Comparison,
 )
 
@@ -29,6 +31,8 @@ REASONS = {
     ),
     DIFFERENT_PAPER: "The paper or its lighting differs too much between the entries to be allowed for.",
     CLIPPING: "Too much of the ink or paper is at the end of the file's range; scan with less contrast.",
+    NO_COLOUR: "The entries and their paper are recorded in grey; scan the original in colour.",
+    STROKES_VARY: "The entries differ on average, but their single strokes cannot be told apart reliably.",
     CONTROL_VARIES: "Parts of the control differ nearly as much as the entries do, or more.",
 }
 
@@ -81,12 +85,14 @@ def working(contrast: Contrast) -> list[str]:
         f"{len(contrast.a)} in entry A and {len(contrast.b)} in entry B. The difference d between the "
         f"entries' means, A less B, is {red:+.2f}% in red − green and {blue:+.2f}% in blue − yellow, which "
         f"is {contrast.separation:.1f} standard deviations of the stretches within an entry.",
-        "The one-pen limit is an ellipse L that holds the differences one pen is taken to be capable of. It "
-        f"adds, in squares, at least {limits.SAMPLING:g} standard errors of d, a floor of "
-        f"{limits.FLOOR:.1%}, {limits.STRENGTH:.0%} of the ink's own colour, and allowances for pen pressure "
-        f"and for the paper beneath. Here L = [{rr:.3f}, {rb:.3f}; {rb:.3f}, {bb:.3f}] in squared per cent, "
-        f"and the ratio √(dᵀ L⁻¹ d) is {contrast.ratio:.2f}. The darknesses of the two entries' stroke cores "
-        f"overlap by {contrast.shared_cores:.0%}.",
+        "The one-pen limit holds the differences that one pen is taken to be capable of. By the Beer-Lambert "
+        f"law, with a margin, the entries' unequal weight could make a difference of up to p = "
+        f"({100 * contrast.pressure[0]:+.2f}%, {100 * contrast.pressure[1]:+.2f}%). Around that lies an "
+        f"ellipse L, which adds in squares at least {limits.SAMPLING:g} standard errors of d, a floor of "
+        f"{limits.FLOOR:.2%}, {limits.STRENGTH:.0%} of the ink's own colour, and allowances for stroke cores "
+        f"of unlike darkness (they overlap by {contrast.shared_cores:.0%}) and for the paper beneath. Here "
+        f"L = [{rr:.3f}, {rb:.3f}; {rb:.3f}, {bb:.3f}] in squared per cent. The ratio is the least value of "
+        f"√(e′ inv(L) e), where e = d − t p and t runs from 0 to 1: it is {contrast.ratio:.2f}.",
         "Each stretch was also assigned to an entry by a linear discriminant fitted without it and its "
         f"neighbours: {contrast.accuracy:.0%} were assigned rightly, where chance gives 50%. A difference is "
         f"reported only if the ratio exceeds 1 and this accuracy is at least {LEAST_ACCURACY:.0%}. Neither "
