@@ -1,0 +1,38 @@
+"""Fitted numbers, listed by the names of their fields."""
+
+from collections.abc import Iterator
+from dataclasses import fields, is_dataclass
+
+import numpy as np
+
+from inksplit.report.blocks import Block, Text
+
+MOST_NUMBERS = 4000  # in one array
+LEFT_OUT = ("boundary", "spectra")  # they take no part in a picture, once the rest is known
+PREFACE = (
+    "Each entry gives a name, its shape in brackets, and its numbers with the last index running fastest. "
+    "Semicolons end rows. The case file holds the same numbers to full precision."
+)
+
+
+def _entries(name: str, value: object) -> Iterator[str]:
+    if is_dataclass(value):
+        for field in fields(value):
+            if field.name not in LEFT_OUT:
+                yield from _entries(f"{name}.{field.name}".lstrip("."), getattr(value, field.name))
+    elif isinstance(value, dict | tuple | list):
+        for key, each in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from _entries(f"{name}.{key}", each)
+    elif isinstance(value, np.ndarray) and value.ndim:
+        shape = f"{name} [{' × '.join(map(str, value.shape))}]"
+        if value.size > MOST_NUMBERS:
+            yield f"{shape} is too long to print, and is in the case file"
+        elif value.size:
+            rows = value.reshape(-1, value.shape[-1]).tolist()
+            yield f"{shape} = " + "; ".join(" ".join(f"{number:.7g}" for number in row) for row in rows)
+    elif value is not None:
+        yield f"{name} = {value:.7g}" if isinstance(value, float | np.floating) else f"{name} = {value}"
+
+
+def listing(title: str, model: object) -> list[Block]:
+    return [Text(title, "heading"), *(Text(entry, "numbers") for entry in _entries("", model))]

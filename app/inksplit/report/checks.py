@@ -1,0 +1,37 @@
+"""What must hold before a case's results are put before a court."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from inksplit.basics import Progress, Refusal
+from inksplit.case.case import Analysis, Case
+from inksplit.case.export import record_of
+from inksplit.case.result import Result
+from inksplit.case.verification import verify_case
+from inksplit.storage import protect
+
+
+def protect_case(path: Path, case: Case) -> None:
+    """Refuse to write over the evidence, or over a result that the log vouches for."""
+    protect(path, [*case.inputs, *(Path(export.path) for export in case.exports if export.analysis)])
+
+
+def confirm_evidence(case: Case) -> None:
+    """Refuse evidence that `verify` would fail."""
+    pages = tuple(replace(page, analyses=(Analysis(),)) for page in case.pages)
+    for check in verify_case(Case(pages)).checks:
+        if check.passed is False:
+            raise Refusal(check.outcome)
+
+
+def confirm(result: Result, progress: Progress) -> None:
+    """Refuse a result that is not the one the examiner saved."""
+    then, now = result.analysis.record, record_of(result, progress)
+    if not then or (then.sha256, then.parameters.get("finding")) != (
+        now.sha256,
+        now.parameters.get("finding"),
+    ):
+        raise Refusal(
+            f"The recomputed result of “{result.analysis.name}” differs from the one recorded in the case; "
+            "verify the case to see by how much, and use the software that recorded it."
+        )

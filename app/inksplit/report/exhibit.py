@@ -1,0 +1,104 @@
+"""One captioned before-and-after picture."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QRect, QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from inksplit import __version__
+from inksplit.api import on_page
+from inksplit.basics import Progress, Refusal, unwatched
+from inksplit.case.case import Details
+from inksplit.case.export import provenance
+from inksplit.case.result import Result
+from inksplit.drawing.images import to_array
+from inksplit.imaging.icc import srgb_profile
+from inksplit.imaging.strips import in_strips
+from inksplit.imaging.write import check_suffix, write_picture
+from inksplit.report.lettering import font, lines, require_fonts, shortened
+from inksplit.report.pictures import Frame, frame, known_dpi, paint_scale, scale_words
+from inksplit.report.summary import enhanced_label, how_to_read, treatment
+from inksplit.storage import protect
+
+MOST_PIXELS = 12_000_000  # in each of the two pictures
+MOST_LETTERS, MOST_LINES = 1000, 12  # of a caption
+SMALLEST = 600  # a shorter long side is enlarged, by repeating pixels
+BLACK = QColor("black")
+
+
+def _footnote(result: Result, details: Details, shown: Frame, zoom: int) -> str:
+    scan = result.source.scan
+    named = (("Case", details.case_id), ("Item", details.item_id), ("Examiner", details.examiner))
+    who = [f"{what}: {shortened(name, 200)}" for what, name in named if name.strip()]
+    enlarged = f" Each is enlarged to {zoom} × {zoom}." * (zoom > 1)
+    finding = f"{result.comparison.statement} " if result.comparison else ""
+    return (
+        f"{finding}{how_to_read(result)} Processing: {treatment(result)}\n{shown.words}{enlarged} {scale_words(scan)}\n"
+        + " · ".join([*who, f"{scan.path.name}, page {scan.page}", f"InkSplit {__version__}"])
+        + f"\nSHA-256 of the evidence: {scan.sha256}"
+    )
+
+
+def write_exhibit(
+    result: Result, details: Details, path: Path, caption: str, progress: Progress = unwatched
+) -> None:
+    """The analysis's crop, or else the whole page, as 8-bit sRGB. Safe in any thread once Qt runs."""
+    scan = result.source.scan
+    protect(path, [scan.path])
+    check_suffix(path)
+    if len(caption) > MOST_LETTERS or len(caption.splitlines()) > MOST_LINES:
+        raise Refusal(f"The caption is too long; keep to {MOST_LETTERS} characters and {MOST_LINES} lines.")
+    require_fonts()
+    box = on_page(result.analysis.crop, scan)
+    before = frame(scan, box, MOST_PIXELS, lambda share: progress(0.2 * share)).original()
+    shown = frame(scan, box, MOST_PIXELS, lambda share: progress(0.2 + 0.4 * share))
+    panels = [("ORIGINAL", before), (enhanced_label(result), shown.enhanced(result))]
+
+    zoom = -(-SMALLEST // max(before.image.width(), before.image.height()))
+    width, height = zoom * before.image.width(), zoom * before.image.height()
+    stacked = width > 1.5 * height
+    across = max(width, 2 * SMALLEST if stacked else SMALLEST, height // 3)  # room for words
+    size = across * (1 if stacked else 2) // 70
+    label, gap = 2 * size, 2 * size
+    down = label + height + (2 * size if before.millimetres else size // 2)
+    measure = across if stacked else 2 * across + gap
+    texts = [(caption, size * 6 // 5)] * bool(caption.strip())
+    texts += [(_footnote(result, details, shown, zoom), size * 4 // 5)]
+    y, placed = size + down * (2 if stacked else 1), []
+    for text, letters in texts:
+        for line in lines(text, font(letters), measure):
+            y += letters * 7 // 5
+            placed.append((y, line))
+        y += size // 2
+
+    sheet = QImage(measure + 2 * gap, y + size, QImage.Format.Format_RGB32)
+    sheet.fill(QColor("white"))
+    places = []
+    with QPainter(sheet) as painter:
+        painter.setFont(font(size))
+        for index, (title, picture) in enumerate(panels):
+            rect = QRect(gap, size + label, width, height)
+            rect.translate(*((0, index * down) if stacked else (index * (across + gap), 0)))
+            lines(title, font(size, bold=True), measure)[0].draw(painter, rect.x(), rect.y() - size * 0.6)
+            painter.fillRect(rect.adjusted(-1, -1, 1, 1), BLACK)
+            painter.drawImage(rect, picture.image)
+            paint_scale(painter, QRectF(rect), picture)
+            places.append([rect.x(), rect.y(), rect.x() + width, rect.y() + height])
+        for baseline, line in placed:
+            line.draw(painter, gap, baseline)
+
+    told = {"caption": caption, "region": box, "reduced": shown.shrink, "enlarged": zoom}
+    told |= {"original_at": places[0], "enhanced_at": places[1]}
+    dpi = known_dpi(scan)
+    write_picture(
+        path,
+        in_strips(
+            lambda band: to_array(sheet.copy(0, band[1], band[2], band[3] - band[1])),
+            (0, 0, sheet.width(), sheet.height()),
+            lambda share: progress(0.6 + 0.4 * share),
+        ),
+        (sheet.width(), sheet.height()),
+        dpi and (dpi[0] * zoom / shown.shrink, dpi[1] * zoom / shown.shrink),
+        srgb_profile(),
+        provenance(scan, result.analysis, details, exhibit=told),
+    )

@@ -1,0 +1,127 @@
+"""Parts of a page as 8-bit sRGB pictures of bounded size. Each is worked out at full size, then reduced."""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QImage, QPainter
+
+from inksplit.basics import Array, Box, Progress
+from inksplit.case.result import Result
+from inksplit.case.screen import viewer
+from inksplit.drawing.images import to_image
+from inksplit.imaging.scan import Scan
+from inksplit.imaging.strips import cut, in_strips
+
+Render = Callable[[Box], Array]
+LONGEST = 6000  # pixels along a picture's side
+UNSET_DPI = (72, 96)  # what programs write when they do not know
+
+
+@dataclass(frozen=True)
+class Picture:
+    image: QImage
+    millimetres: float | None  # of the document, across the whole picture
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A box of a scan, with each `shrink` by `shrink` pixels averaged into one."""
+
+    scan: Scan
+    box: Box
+    shrink: int
+    progress: Progress
+
+    def _bands(self, render: Render, reach: int) -> Iterator[Array]:
+        """Whole blocks of rows; the last row is repeated to fill the last block."""
+        rest = None
+        for strip in in_strips(render, self.box, self.progress, reach):
+            rows = strip if rest is None else np.concatenate([rest, strip])
+            whole = len(rows) - len(rows) % self.shrink
+            rest = rows[whole:]
+            yield rows[:whole]
+        assert rest is not None
+        yield rest[np.minimum(np.arange(self.shrink), len(rest) - 1)] if len(rest) else rest
+
+    def reduced(self, render: Render, reach: int = 0) -> Array:
+        spare, parts = -(self.box[2] - self.box[0]) % self.shrink, []
+        for band in self._bands(render, reach):
+            if len(band):
+                band = cv2.copyMakeBorder(band, 0, 0, 0, spare, cv2.BORDER_REPLICATE)
+                size = band.shape[1] // self.shrink, len(band) // self.shrink
+                parts.append(cv2.resize(band, size, interpolation=cv2.INTER_AREA))
+        return np.concatenate(parts)
+
+    def picture(self, rgb: Array) -> Picture:
+        dpi = known_dpi(self.scan)
+        return Picture(to_image(rgb), dpi and rgb.shape[1] * self.shrink * 25.4 / dpi[0])
+
+    def original(self) -> Picture:
+        return self.picture(self.reduced(as_scanned(self.scan)))
+
+    def enhanced(self, result: Result) -> Picture:
+        return self.picture(self.reduced(as_enhanced(result), result.reach))
+
+    @property
+    def words(self) -> str:
+        """Where the picture is from, and what was done to fit it in."""
+        left, top, right, bottom = self.box
+        whole = self.box == (0, 0, *self.scan.size)
+        said = (
+            "The whole page"
+            if whole
+            else f"Pixels {left} to {right - 1} across and {top} to {bottom - 1} down"
+        )
+        if self.shrink == 1:
+            return f"{said}, with every pixel shown."
+        return (
+            f"{said}, reduced after processing by averaging blocks of {self.shrink} × {self.shrink} pixels."
+        )
+
+
+def frame(scan: Scan, box: Box, most: float, progress: Progress) -> Frame:
+    """Reduced by the least whole number that leaves at `most` so many pixels."""
+    sides, shrink = np.subtract(box[2:], box[:2]), 1
+    while np.ceil(sides / shrink).prod() > most or sides.max() > LONGEST * shrink:
+        shrink += 1
+    return Frame(scan, box, shrink, progress)
+
+
+def as_scanned(scan: Scan) -> Render:
+    show = viewer(scan.icc)
+    return lambda box: show(cut(scan.pixels, box))
+
+
+def as_enhanced(result: Result) -> Render:
+    show = viewer(result.icc)
+    return lambda box: show(result.render(box))
+
+
+def known_dpi(scan: Scan) -> tuple[float, float] | None:
+    return scan.dpi if scan.dpi and round(scan.dpi[0]) not in UNSET_DPI else None
+
+
+def scale_words(scan: Scan) -> str:
+    if not (dpi := known_dpi(scan)):
+        return "The resolution is not known, so there is no scale bar."
+    square = math.isclose(*dpi, rel_tol=0.005)
+    return "The scale bar rests on the resolution that the file states" + (
+        "." if square else "; it holds across the page only, as the pixels are not square."
+    )
+
+
+def paint_scale(painter: QPainter, under: QRectF, picture: Picture) -> None:
+    """A bar of a round length below the picture, so that it hides nothing. It takes two lines' height."""
+    if not picture.millimetres:
+        return
+    most = picture.millimetres / 3
+    power = 10.0 ** math.floor(math.log10(most))
+    length = next(power * factor for factor in (5, 2, 1) if power * factor <= most * 1.000001)
+    size, width = painter.font().pixelSize(), under.width() * length / picture.millimetres
+    bar = QRectF(under.left(), under.bottom() + 0.7 * size, width, 0.3 * size)
+    painter.fillRect(bar, QColor("black"))
+    painter.drawText(QPointF(bar.right() + size / 2, bar.bottom() + 0.2 * size), f"{length:g} mm")
