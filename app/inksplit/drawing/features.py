@@ -40,7 +40,10 @@ def _parameter(painter: QPainter, place: Array, line: float) -> None:
 
 
 def _rule(painter: QPainter, ends: Array, line: float, dashed: bool) -> None:
-    painter.setPen(QPen(BLACK, line / 14, Qt.PenStyle.DashLine) if dashed else QPen(BLACK, line / 9))
+    pen = QPen(BLACK, line / (14 if dashed else 9), c=Qt.PenCapStyle.FlatCap)
+    if dashed:
+        pen.setDashPattern([4, 3])
+    painter.setPen(pen)
     painter.drawLine(QLineF(*ends.ravel()))
 
 
@@ -81,7 +84,7 @@ def _ticks(low: float, high: float, room: float) -> list[float]:
 def paint_features(
     painter: QPainter, rect: QRectF, histogram: FeatureHistogram, ink: QColor, names: dict[int, str]
 ) -> None:
-    """`ink` is the colour of text, and `names` says what to call each ink. Sizes follow the painter's font."""
+    """`ink` is the colour of text, and `names` says what to call each ink. Sizes follow the font."""
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     metrics = QFontMetricsF(painter.font(), painter.device())

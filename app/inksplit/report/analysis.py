@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from inksplit.basics import Progress, Refusal
-from inksplit.case.case import Page
 from inksplit.case.fitting import Fit, fit_passes
 from inksplit.case.result import Result, evaluate, with_method
 from inksplit.drawing.comparison import paint_comparison
@@ -30,8 +29,7 @@ def _calibration(profile: Profile) -> list[Block]:
     facts |= {"Model": profile.model, "Held-out error": "" if error is None else f"mean Delta E {error:.2f}"}
     rows: list[tuple[str, str | Text]] = [(name, value or "not recorded") for name, value in facts.items()]
     rows.append(("SHA-256 of its content", Text(profile.digest, "hash")))
-    for name, digest in profile.sources:
-        rows += [("Built from", name), ("", Text(digest, "hash"))]
+    rows += [("Built from", f"{name}\n{digest}") for name, digest in profile.sources]
     blocks = [Table(rows), *paragraphs(profile.explain())]
     blocks.append(
         Text(
@@ -94,9 +92,9 @@ def _basis(comparison: Comparison) -> list[Block]:
     blocks = paragraphs(finding.explain(comparison))
     if comparison.contrast:
         caption = (
-            "The difference between the entries beside the variation within each. A small mark is one stretch of "
-            "stroke and a large one an entry's mean. Entry B's mean must lie outside the dashed one-pen limit "
-            "for a difference to be reported."
+            "The difference between the entries beside the variation within each. A small mark is one "
+            "stretch of stroke and a large one an entry's mean. Entry B's mean must lie outside the dashed "
+            "one-pen limit for a difference to be reported."
         )
         plot = Figure(
             [("Colour at matched darkness", lambda p, rect: paint_comparison(p, rect, comparison, INK))],
@@ -176,11 +174,11 @@ def _parts(figures: Figures) -> Iterator[Part]:
     yield "Working of the published method", working
 
 
-def section(number: int, page: Page, result: Result, most: float, progress: Progress) -> list[Block]:
+def section(number: int, evidence: str, result: Result, most: float, progress: Progress) -> list[Block]:
     """`most` is the number of pixels that a picture may have."""
     assert result.analysis.record
     rows: list[tuple[str, str | Text]] = [
-        ("Evidence", page.title),
+        ("Evidence", evidence),
         ("Processing", treatment(result)),
         ("SHA-256 of result pixels", Text(result.analysis.record.sha256, "hash")),
     ]

@@ -8,12 +8,14 @@ from inksplit.case.case import Analysis, Case
 from inksplit.case.export import record_of
 from inksplit.case.result import Result
 from inksplit.case.verification import verify_case
-from inksplit.storage import protect
+from inksplit.storage import protect, sha256
 
 
 def protect_case(path: Path, case: Case) -> None:
     """Refuse to write over the evidence, or over a result that the log vouches for."""
     protect(path, [*case.inputs, *(Path(export.path) for export in case.exports if export.analysis)])
+    if path.is_file() and sha256(path) in {item.sha256 for item in case.evidence}:  # renamed, or a copy
+        protect(path, [path])
 
 
 def confirm_evidence(case: Case) -> None:

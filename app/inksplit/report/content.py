@@ -23,33 +23,44 @@ FIRST_ANALYSIS = 4  # the number of its section
 MOST_PIXELS, SHARED_PIXELS = 3_000_000, 18_000_000
 CHECKED = (
     "For this report each evidence file was checked against its SHA-256 hash, and each result was computed "
-    "again from it and found identical to the one recorded in the case. A result's hash is of the whole page's "
-    "pixels, row by row from the top, as 8-bit or little-endian 16-bit values. No evidence file was altered."
+    "again from it and found identical to the one recorded in the case. A result's hash is of the whole "
+    "page's pixels, row by row from the top, as 8-bit or little-endian 16-bit values. InkSplit never writes "
+    "to evidence."
 )
 LIMITS = [
-    "The work compares colours as three channels recorded them. It does not identify an ink or a pen, date an "
-    "entry, or show who wrote it or in what order. Different inks can have colours that a scanner cannot tell "
-    "apart, and one ink's colour changes with pressure, paper and age.",
-    "Results depend on the areas that the examiner painted. Writing under an opaque ink, or where the scan is "
-    "clipped, cannot be recovered, so a blank area does not show that nothing was written. Colour fringes and "
-    "lossy compression can leave traces along strokes that are not writing.",
-    "An enhanced picture is an aid to examining the original, and should be read beside it. Pictures here are "
-    "converted to 8-bit sRGB and stored without lossy compression. A screen or printer changes colours and "
-    "sizes, so lengths should be read from the scale bars.",
+    "The work compares colours as three channels recorded them. It does not identify an ink or a pen, date "
+    "an entry, or show who wrote it or in what order. Different inks can have colours that a scanner cannot "
+    "tell apart, and one ink's colour changes with pressure, paper and age.",
+    "Results depend on the areas that the examiner painted. Writing under an opaque ink, or where the scan "
+    "is clipped, cannot be recovered, so a blank area does not show that nothing was written. Colour "
+    "fringes and lossy compression can leave traces along strokes that are not writing.",
+    "An enhanced picture is an aid to examining the original, and should be read beside it. Pictures here "
+    "are converted to 8-bit sRGB and stored without lossy compression. A screen or printer changes colours "
+    "and sizes, so lengths should be read from the scale bars.",
 ]
 # Each is listed where the report's text has the word.
 REFERENCES = {
-    "Berger and others": "Berger CEH, de Koeijer JA, Glas W, Madhuizen HT (2006). Color separation in forensic "
-    "image processing. Journal of Forensic Sciences 51, 100–102.",
-    "Veenman": "Berger CEH, Veenman CJ (2009). Color deconvolution and support vector machines. Computational "
-    "Forensics (IWCF 2009), Lecture Notes in Computer Science 5718. Springer.",
-    "Jetsu": "Jetsu T, Heikkinen V, Parkkinen J, Hauta-Kasari M, Martinkauppi B, Lee SD, Ok HW, Kim CY (2006). "
-    "Color calibration of digital camera using polynomial transformation. Colour in Graphics, Imaging and "
-    "Vision (CGIV 2006).",
-    "Otsu": "Otsu N (1979). A threshold selection method from gray-level histograms. IEEE Transactions on "
-    "Systems, Man, and Cybernetics 9, 62–66.",
-    "Ruifrok": "Ruifrok AC, Johnston DA (2001). Quantification of histochemical staining by color "
-    "deconvolution. Analytical and Quantitative Cytology and Histology 23, 291–299.",
+    "Berger and others": (
+        "Berger CEH, de Koeijer JA, Glas W, Madhuizen HT (2006). Color separation in forensic image "
+        "processing. Journal of Forensic Sciences 51, 100–102."
+    ),
+    "Veenman": (
+        "Berger CEH, Veenman CJ (2009). Color deconvolution and support vector machines. Third "
+        "International Workshop on Computational Forensics (IWCF 2009). Springer."
+    ),
+    "Jetsu": (
+        "Jetsu T, Heikkinen V, Parkkinen J, Hauta-Kasari M, Martinkauppi B, Lee SD, Ok HW, Kim CY (2006). "
+        "Color calibration of digital camera using polynomial transformation. Colour in Graphics, Imaging "
+        "and Vision (CGIV 2006)."
+    ),
+    "Otsu": (
+        "Otsu N (1979). A threshold selection method from gray-level histograms. IEEE Transactions on "
+        "Systems, Man, and Cybernetics 9, 62–66."
+    ),
+    "Ruifrok": (
+        "Ruifrok AC, Johnston DA (2001). Quantification of histochemical staining by color deconvolution. "
+        "Analytical and Quantitative Cytology and Histology 23, 291–299."
+    ),
 }
 
 
@@ -73,10 +84,10 @@ def _facts(scan: Scan) -> str:
 
 
 def _evidence(case: Case, facts: dict[int, str]) -> Iterator[Block]:
-    for item in case.evidence:
+    for number, item in enumerate(case.evidence, 1):
         own = {at: page for at, page in enumerate(case.pages) if page.evidence.sha256 == item.sha256}
         rows: list[tuple[str, str | Text]] = [
-            ("File", item.name),
+            (f"File {number}", item.name),
             ("SHA-256", Text(item.sha256, "hash")),
             ("Size", f"{item.length:,} bytes; {len(own)} page{'s' * (len(own) > 1)} in the case"),
         ]
@@ -86,16 +97,17 @@ def _evidence(case: Case, facts: dict[int, str]) -> Iterator[Block]:
 
 def _notes(case: Case) -> Iterator[Block]:
     for heading, text in (("Notes", case.details.notes), ("Transcription", case.details.transcription)):
-        yield Text(heading, "heading")
-        yield Text(text if text.strip() else "None was recorded.")
+        if text.strip():
+            yield from (Text(heading, "heading"), Text(text))
 
 
 def _exports(case: Case) -> list[Block]:
-    rows: list[tuple[str, str | Text]] = []
+    rows = []
     for export in case.exports:
         of = f" of {export.analysis.name}" if export.analysis else ""
-        rows.append((export.date, f"{PureWindowsPath(export.path).name} ({export.kind}{of})"))
-        rows.append(("", Text(export.sha256, "hash")))
+        rows.append(
+            (export.date, f"{PureWindowsPath(export.path).name} ({export.kind}{of})\n{export.sha256}")
+        )
     if not rows:
         return [Text("The case's log holds no earlier export.")]
     return [Table(rows, (1.1, 3), ("Date", "File, and its SHA-256"))]
@@ -130,18 +142,20 @@ def contents(case: Case, progress: Progress) -> list[Block]:
     def working(share: float) -> None:
         progress((done + share) / total)
 
+    files = {item.sha256: number for number, item in enumerate(case.evidence, 1)}  # names may be alike
     for index, page in enumerate(case.pages):
+        title = f"File {files[page.evidence.sha256]}: {page.title}"
         for result in _results(page, working):
             number = FIRST_ANALYSIS + done
             facts[index] = _facts(result.source.scan)
             outcome = result.comparison.statement if result.comparison else f"{view_title(result)}."
-            summary.append((str(number), result.analysis.name, page.title, f"{outcome}\n{treatment(result)}"))
-            sections += section(number, page, result, most, lambda _: working(0.8))
+            summary.append((str(number), result.analysis.name, title, f"{outcome}\n{treatment(result)}"))
+            sections += section(number, title, result, most, lambda _: working(0.8))
             appendix += numbers(number, result)
             done += 1
             del result
         unfinished = [each for each in page.analyses if each.begun and not each.record]
-        summary += [("–", each.name, page.title, "Unfinished: no result is reported.") for each in unfinished]
+        summary += [("–", each.name, title, "Unfinished: no result is reported.") for each in unfinished]
 
     details, now = case.details, datetime.now().astimezone()
     named = {"Case": details.case_id, "Item": details.item_id, "Examiner": details.examiner}
@@ -155,9 +169,8 @@ def contents(case: Case, progress: Progress) -> list[Block]:
         Text("2  Evidence", "section"),
         *_evidence(case, facts),
         Text("3  Examiner's notes and transcription", "section"),
-        *_notes(case),
+        *(list(_notes(case)) or [Text("None were recorded.")]),
         *sections,
-        NewPage(),
     ]
     closing: dict[str, list[Block]] = {
         "Limits": paragraphs(LIMITS),

@@ -33,7 +33,8 @@ def _footnote(result: Result, details: Details, shown: Frame, zoom: int) -> str:
     enlarged = f" Each is enlarged to {zoom} × {zoom}." * (zoom > 1)
     finding = f"{result.comparison.statement} " if result.comparison else ""
     return (
-        f"{finding}{how_to_read(result)} Processing: {treatment(result)}\n{shown.words}{enlarged} {scale_words(scan)}\n"
+        f"{finding}{how_to_read(result)} Processing: {treatment(result)}\n"
+        f"{shown.words}{enlarged} {scale_words(scan)}\n"
         + " · ".join([*who, f"{scan.path.name}, page {scan.page}", f"InkSplit {__version__}"])
         + f"\nSHA-256 of the evidence: {scan.sha256}"
     )
@@ -54,8 +55,8 @@ def write_exhibit(
     shown = frame(scan, box, MOST_PIXELS, lambda share: progress(0.2 + 0.4 * share))
     panels = [("ORIGINAL", before), (enhanced_label(result), shown.enhanced(result))]
 
-    zoom = -(-SMALLEST // max(before.image.width(), before.image.height()))
-    width, height = zoom * before.image.width(), zoom * before.image.height()
+    zoom = -(-SMALLEST // max(before.size))
+    width, height = (zoom * side for side in before.size)
     stacked = width > 1.5 * height
     across = max(width, 2 * SMALLEST if stacked else SMALLEST, height // 3)  # room for words
     size = across * (1 if stacked else 2) // 70
@@ -81,7 +82,7 @@ def write_exhibit(
             rect.translate(*((0, index * down) if stacked else (index * (across + gap), 0)))
             lines(title, font(size, bold=True), measure)[0].draw(painter, rect.x(), rect.y() - size * 0.6)
             painter.fillRect(rect.adjusted(-1, -1, 1, 1), BLACK)
-            painter.drawImage(rect, picture.image)
+            picture.draw(painter, QRectF(rect))
             paint_scale(painter, QRectF(rect), picture)
             places.append([rect.x(), rect.y(), rect.x() + width, rect.y() + height])
         for baseline, line in placed:

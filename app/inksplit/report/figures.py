@@ -73,8 +73,8 @@ def histograms(result: Result, fit: Fit | None, marks: Marks) -> Figure:
             ("Colour angles", lambda painter, rect: paint_features(painter, rect, histogram, INK, names))
         )
         caption += (
-            " In the histogram of their angles from the paper (Berger and Veenman), the first ink lightens the "
-            "grey and the second darkens it; crosses are the samples given to the SVM."
+            " In the histogram of their angles from the paper (Berger and Veenman), the first ink lightens "
+            "the grey and the second darkens it; crosses are the samples given to the SVM."
         )
         if result.comparison:
             caption += (
@@ -99,9 +99,10 @@ class Figures:
 
     @cached_property
     def box(self) -> Box:
-        crop = self.result.analysis.crop
-        if crop or not self.marks:
-            return on_page(crop, self.result.source.scan)
+        """Inks are painted where they stand alone, so a page is cut only if it cannot be shown in full."""
+        crop, scan = self.result.analysis.crop, self.result.source.scan
+        if crop or not self.marks or math.prod(scan.size) <= self.most:
+            return on_page(crop, scan)
         return painted_box(self.marks, (DESIRED, UNDESIRED), 0.25)
 
     def _frame(self, box: Box, most: float = math.inf) -> Frame:
@@ -114,7 +115,7 @@ class Figures:
     def before_and_after(self) -> Figure:
         shown, result = self._frame(self.box), self.result
         panels = [("ORIGINAL", shown.original()), (enhanced_label(result), self._enhanced)]
-        return Figure(panels, f"{how_to_read(result)} {shown.words} {scale_words(shown.scan)}", 560)
+        return Figure(panels, f"{how_to_read(result)} {shown.words} {scale_words(shown.scan)}", 660)
 
     def locator(self) -> list[Figure]:
         scan = self.result.source.scan
@@ -147,7 +148,7 @@ class Figures:
     def painted(self, index: int) -> Figure:
         result, source, marks = self.result, self.result.source, self.marks[index]
         fit = None if result.comparison else result.fits[index]
-        under = as_enhanced(self._given(index)) if index else as_scanned(source.scan)
+        page = as_enhanced(self._given(index)) if index else as_scanned(source.scan)
         tests = {}
         if fit and fit.samples:
             background, *brushes = painted_colours(source, fit.before, marks)[0]
@@ -155,14 +156,15 @@ class Figures:
 
         def render(box: Box) -> Array:
             labels = marks.within(box)
+            grey = cv2.cvtColor(cv2.cvtColor(page(box), cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
             if not labels.any():
-                return under(box)
+                return grey
             counted = np.zeros(labels.shape, bool)
             for label, test in tests.items():
                 assert fit
                 chosen = labels == label
                 counted[chosen] = test.passes(fit.before.of(cut(source.pixels, box)[chosen]))
-            return overlays.painted(under(box), labels, counted if tests else None, 0.85)
+            return overlays.painted(grey, labels, counted if tests else None, 0.85)
 
         shown = self._frame(painted_box([marks], tuple(marks.painted), 0.08), OVERLAID)
         names = {BACKGROUND: "background", **(ENTRIES if result.comparison else INKS)}
@@ -171,8 +173,8 @@ class Figures:
         key = "; ".join(f"{tints[n]}, {names[n][0].lower()}{names[n][1:]}" for n in sorted(marks.painted))
         counted = " Pixels that count as ink are tinted strongly, and the rest faintly." * bool(tests)
         label = f"MARKED: on the result of pass {index}" if index else "MARKED: on the original"
-        caption = f"The painted areas: {key}.{counted} {shown.words}"
-        return Figure([(label, shown.picture(shown.reduced(render)))], caption, 290)
+        caption = f"The painted areas, with the page in grey: {key}.{counted} {shown.words}"
+        return Figure([(label, shown.picture(shown.reduced(render)))], caption, 270)
 
     def limits(self) -> list[Figure]:
         result, table = self.result, None if self.result.comparison else self.result.limits
@@ -193,10 +195,10 @@ class Figures:
             _share, np.sum(counts, axis=0) / np.subtract(self.box[2:], self.box[:2]).prod()
         )
         caption = (
-            f"Red-orange hatching that rises to the right ({blind} of this area): the covering ink is too dense, "
-            "or the scan is clipped, for anything beneath to show. Blank there does not mean that nothing was "
-            f"written. Pink hatching that falls to the right ({unexplained}): colours that neither ink explains, "
-            f"where the result is unreliable. {shown.words}"
+            f"Red-orange hatching that rises to the right ({blind} of this area): the covering ink is too "
+            "dense, or the scan is clipped, for anything beneath to show. Blank there does not mean that "
+            f"nothing was written. Pink hatching that falls to the right ({unexplained}): colours that "
+            f"neither ink explains, where the result is unreliable. {shown.words}"
         ) + " A block is hatched if any of its pixels is." * (shown.shrink > 1)
         return [Figure([("ENHANCED, with the method's limits hatched", shown.picture(rgb))], caption, 330)]
 

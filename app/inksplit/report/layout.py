@@ -1,4 +1,4 @@
-"""Blocks cut into slices that cannot be split, and the slices dealt onto A4 pages. Units are 96ths of an inch."""
+"""Blocks cut into slices, and the slices dealt onto A4 pages. Lengths are in 96ths of an inch."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -104,7 +104,7 @@ def _grid(figure: Figure) -> tuple[int, float]:
 
     def height(columns: int) -> float:
         across = (WIDTH + GUTTER) / columns - GUTTER
-        return min(across * first.image.height() / first.image.width(), figure.height * columns / panels)
+        return min(across * first.size[1] / first.size[0], figure.height * columns / panels)
 
     columns = 1 if height(1) > 1.15 * height(panels) else panels
     return columns, height(columns)
@@ -122,10 +122,11 @@ def _figure(figure: Figure, number: int) -> Iterator[Slice]:
             painter.setPen(INK)
             LOOKS["label"].lines(label, 2 * WIDTH)[0].draw(painter, rect.left(), LABEL - 6)
             if isinstance(shown, Picture):
-                rect.setWidth(height * shown.image.width() / shown.image.height())
+                rect.setWidth(height * shown.size[0] / shown.size[1])
                 paint_scale(painter, rect, shown)
-                painter.fillRect(rect.adjusted(-0.6, -0.6, 0.6, 0.6), QUIET)
-                painter.drawImage(rect, shown.image)
+                shown.draw(painter, rect)
+                painter.setPen(QPen(QUIET, 0.4))
+                painter.drawRect(rect.adjusted(-0.2, -0.2, 0.2, 0.2))
             else:
                 shown(painter, rect)
 
@@ -135,6 +136,12 @@ def _figure(figure: Figure, number: int) -> Iterator[Slice]:
     *caption, space = _text(Text(f"Figure {number}. {figure.caption}", "small"))
     yield from (replace(each, kept=True) for each in caption)
     yield replace(space, height=12)
+
+
+def _fitted(figure: Figure, number: int, room: float) -> Iterator[Slice]:
+    """A little smaller, where that saves leaving the rest of a page empty."""
+    sizes = [list(_figure(replace(figure, height=figure.height * share), number)) for share in (1, 0.9, 0.8)]
+    return iter(next((size for size in sizes if sum(part.height for part in size[:-1]) <= room), sizes[0]))
 
 
 def _signature(block: Signature) -> Iterator[Slice]:
@@ -171,7 +178,7 @@ def paginate(blocks: Sequence[Block]) -> list[list[tuple[float, Slice]]]:
             case Table():
                 slices = _table(block)
             case Figure():
-                slices = _figure(block, next(figures))
+                slices = _fitted(block, next(figures), HEIGHT - y - sum(part.height for part in run))
             case Signature():
                 slices = _signature(block)
         for each in slices:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from PySide6.QtCore import QPointF
-from PySide6.QtGui import QFont, QFontDatabase, QGuiApplication, QPainter, QTextLayout, QTextOption
+from PySide6.QtGui import QFont, QGuiApplication, QPainter, QRawFont, QTextLayout, QTextOption
 
 from inksplit.basics import Refusal
 
@@ -22,7 +22,7 @@ def require_fonts() -> None:
 
         # Elsewhere there is always a desktop, and only its own plug-in finds the fonts.
         QApplication(["inksplit", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
-    if not QFontDatabase.families():
+    if not QRawFont.fromFont(font(12)).familyName():  # Qt lists generic families even when it has no font
         raise Refusal("No font is installed, so no text can be written; install one, such as DejaVu Sans.")
 
 

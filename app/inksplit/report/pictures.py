@@ -18,13 +18,20 @@ from inksplit.imaging.strips import cut, in_strips
 
 Render = Callable[[Box], Array]
 LONGEST = 6000  # pixels along a picture's side
+BAND = 1_000_000  # pixels; the window stands still while Qt compresses one for the PDF
 UNSET_DPI = (72, 96)  # what programs write when they do not know
 
 
 @dataclass(frozen=True)
 class Picture:
-    image: QImage
+    size: tuple[int, int]
+    bands: dict[int, QImage]  # by first row; each overlaps the next by a row, so that no seam shows
     millimetres: float | None  # of the document, across the whole picture
+
+    def draw(self, painter: QPainter, rect: QRectF) -> None:
+        row = rect.height() / self.size[1]
+        for top, band in self.bands.items():
+            painter.drawImage(QRectF(rect.x(), rect.y() + top * row, rect.width(), band.height() * row), band)
 
 
 @dataclass(frozen=True)
@@ -36,7 +43,7 @@ class Frame:
     shrink: int
     progress: Progress
 
-    def _bands(self, render: Render, reach: int) -> Iterator[Array]:
+    def _blocks(self, render: Render, reach: int) -> Iterator[Array]:
         """Whole blocks of rows; the last row is repeated to fill the last block."""
         rest = None
         for strip in in_strips(render, self.box, self.progress, reach):
@@ -49,7 +56,7 @@ class Frame:
 
     def reduced(self, render: Render, reach: int = 0) -> Array:
         spare, parts = -(self.box[2] - self.box[0]) % self.shrink, []
-        for band in self._bands(render, reach):
+        for band in self._blocks(render, reach):
             if len(band):
                 band = cv2.copyMakeBorder(band, 0, 0, 0, spare, cv2.BORDER_REPLICATE)
                 size = band.shape[1] // self.shrink, len(band) // self.shrink
@@ -58,7 +65,10 @@ class Frame:
 
     def picture(self, rgb: Array) -> Picture:
         dpi = known_dpi(self.scan)
-        return Picture(to_image(rgb), dpi and rgb.shape[1] * self.shrink * 25.4 / dpi[0])
+        height, width = rgb.shape[:2]
+        rows = BAND // width
+        bands = {top: to_image(rgb[top : top + rows + 1]) for top in range(0, max(height - 1, 1), rows)}
+        return Picture((width, height), bands, dpi and width * self.shrink * 25.4 / dpi[0])
 
     def original(self) -> Picture:
         return self.picture(self.reduced(as_scanned(self.scan)))
@@ -74,7 +84,7 @@ class Frame:
         said = (
             "The whole page"
             if whole
-            else f"Pixels {left} to {right - 1} across and {top} to {bottom - 1} down"
+            else f"Pixels {left} to {right - 1} across and {top} to {bottom - 1} down (from 0)"
         )
         if self.shrink == 1:
             return f"{said}, with every pixel shown."

@@ -25,25 +25,35 @@ SELECTION = (
     "the depth's 10th percentile passes that test and exceeds a quarter of the threshold, and the mean "
     "below the threshold exceeds 0.4 of it."
 )
+UNEVEN = [f"{255 * node:g}" for node in NODES if node < 20 / 255]
+LATTICE = (
+    f"All the steps that depend on one pixel's colour were worked out, unclipped, at a lattice of {SIDE} × "
+    f"{SIDE} × {SIDE} colours, and each pixel was read from that table by trilinear interpolation. On a "
+    f"scale of 0 to 255, each channel's nodes are {', '.join(UNEVEN)}, and {SIDE - len(UNEVEN)} evenly "
+    "spaced from 20 to 256. Applying the formulas to each pixel directly gives slightly different values "
+    "where they bend sharply. Nothing was filled in or drawn by hand."
+)
 SPLIT = (
-    "Any {value} is then P + d D + u U + n N, where N is at right angles to D and U and has their mean length. "
-    "The amounts d, u and n are the dot products of ({value} − P) with the three rows of weights below. "
+    "Any {value} is then P + d D + u U + n N, where N is at right angles to D and U and has their mean "
+    "length. The amounts d, u and n are the dot products of ({value} − P) with the three rows of weights "
+    "below. "
 )
 WORDS = {
     "svm": [
-        "This is the method of Berger and Veenman (2009). An ink pixel's offset v from the paper's colour P "
-        "gives two angles, x = atan2(v_G, v_R) and y = π/2 − atan2(v_B, |v|), which change little with the "
-        f"weight of a stroke. Up to {DRAWN} pixels of each ink were taken, evenly spaced where the paper draws "
-        "them at random, and x was unwrapped to within π of the centre given below. A linear support vector "
-        "machine (SVM, C = 1) found the line that best divides the two inks, after both angles had been divided "
-        "by one common standard deviation.",
-        "The line between the two inks' means crosses the SVM's line. The two parameter points lie either side "
-        "of that crossing, at right angles to the SVM's line and as far from it as the means are on average. A "
-        "point (x, y) gives the direction (f cos x, f sin x, b), where b = tan(π/2 − y), f = √(1 − b²) and y is "
-        "held within π/4 to 3π/4. The vectors D and U have those directions, and the mean length of v in the "
-        "desired and the undesired ink.",
+        "This is the method of Berger and Veenman (2009). An ink pixel's offset v = (vR, vG, vB) from the "
+        "paper's colour P gives two angles, x = atan2(vG, vR) and y = π/2 − atan2(vB, |v|), which change "
+        f"little with the weight of a stroke. Up to {DRAWN} pixels of each ink were taken, evenly spaced "
+        "where the paper draws them at random, and x was unwrapped to within π of the centre given below. A "
+        "linear support vector machine (SVM, C = 1) found the line that best divides the two inks, after "
+        "both angles had been divided by one common standard deviation.",
+        "The line between the two inks' means crosses the SVM's line. The two parameter points lie either "
+        "side of that crossing, at right angles to the SVM's line and as far from it as the means are on "
+        "average. A point (x, y) gives the direction (f cos x, f sin x, b), where b = tan(π/2 − y), f = √(1 "
+        "− b²) and y is held within π/4 to 3π/4. The vectors D and U have those directions, and the mean "
+        "length of v in the desired and the undesired ink.",
         SPLIT.format(value="colour") + "Removing the undesired ink leaves colour − u U (Berger and others, "
-        "2006). Real inks do not add in straight lines, so a removed stroke can leave a pale or tinted ghost.",
+        "2006). Real inks do not add in straight lines, so a removed stroke can leave a pale or tinted "
+        "ghost.",
     ],
     "density": [
         "This is the colour deconvolution of Ruifrok and Johnston (2001), measured from the paper instead of "
@@ -51,8 +61,8 @@ WORDS = {
         "−ln(c + 1/255); below c = 0 it goes on in a straight line. P is the mean density of the painted "
         "background. D and U are the mean densities of the desired and the undesired ink, less P.",
         SPLIT.format(value="density") + "Removing the undesired ink leaves the density t = density − u U, "
-        "which is held above −3 and turned back into the colour exp(−t) − 1/255. An opaque or glossy ink does "
-        "not add in density, and can leave a ghost.",
+        "which is held above −3 and turned back into the colour exp(−t) − 1/255. An opaque or glossy ink "
+        "does not add in density, and can leave a ghost.",
     ],
 }
 
@@ -121,10 +131,10 @@ def _view(result: Result) -> str:
     formula = {
         "undesired-removed": "The picture shows the colours that the last step gives.",
         "desired-removed": "The picture shows the colours left when the desired ink is removed instead.",
-        "desired-amount": f"The picture's grey is 1 − {AMOUNT_SHADE:g} d, where d is the amount of desired ink.",
-        "undesired-amount": f"The picture's grey is 1 − {AMOUNT_SHADE:g} u, where u is the amount of undesired ink.",
-        "residual": f"The picture's grey is 0.5 + {GREY_SHADE:g} n, where n is the part that no ink accounts for.",
-        "false-colour": f"The picture's grey is 0.5 + {GREY_SHADE:g} (d − u), from the two inks' amounts.",
+        "desired-amount": f"Grey is 1 − {AMOUNT_SHADE:g} d, where d is the amount of desired ink.",
+        "undesired-amount": f"Grey is 1 − {AMOUNT_SHADE:g} u, where u is the amount of undesired ink.",
+        "residual": f"Grey is 0.5 + {GREY_SHADE:g} n, where n is the part that no ink accounts for.",
+        "false-colour": f"Grey is 0.5 + {GREY_SHADE:g} (d − u), from the two inks' amounts.",
     }[result.analysis.view]
     if result.analysis.view not in COLOUR_VIEWS:
         formula += " Amounts are 0 on paper and 1 in an average painted stroke."
@@ -144,17 +154,10 @@ def drawing(result: Result) -> list[Block]:
             f"Calibrated colours were converted to sRGB {'first' if result.survey else 'at the end'}."
         )
     if result.table:
-        even = int(np.argmax(NODES >= 20 / 255))
-        said.append(
-            f"All the steps that depend on one pixel's colour were worked out, unclipped, at a lattice of {SIDE} "
-            f"× {SIDE} × {SIDE} colours, and each pixel was read from that table by trilinear interpolation. On a "
-            f"scale of 0 to 255, each channel's nodes are {', '.join(f'{255 * v:g}' for v in NODES[:even])}, and "
-            f"{SIDE - even} evenly spaced from 20 to 256. Applying the formulas to each pixel directly gives "
-            "slightly different values where they bend sharply. Nothing was filled in or drawn by hand."
-        )
+        said.append(LATTICE)
     adjusted = (
-        f"Levels: each value v became ((v − {levels.black:g}) / ({levels.white:g} − {levels.black:g})), clipped "
-        f"to 0 to 1 and raised to the power 1/{levels.gamma:g}."
+        f"Levels: each value v became (v − {levels.black:g}) / ({levels.white:g} − {levels.black:g}), "
+        f"clipped to 0 to 1 and raised to the power 1/{levels.gamma:g}."
         if levels != Levels()
         else "No levels were adjusted."
     )

@@ -39,16 +39,16 @@ def treatment(result: Result) -> str:
     analysis, cleaning = result.analysis, result.analysis.cleaning
     methods = [TITLES[fit.method] for fit in result.fits]
     optional = {
-        "colour fringes corrected": cleaning.fringes,
-        "colour noise reduced": cleaning.denoise,
-        "paper evened": cleaning.even_paper,
-        "calibration profile applied": analysis.profile,
+        "correction of colour fringes": cleaning.fringes,
+        "reduction of colour noise": cleaning.denoise,
+        "evening of the paper": cleaning.even_paper,
+        "calibration": analysis.profile,
     }
     steps = [name for name, used in optional.items() if used]
     steps.append(
         ", then ".join(methods) or ("survey of colours" if result.survey else "comparison of entries")
     )
-    steps += ["levels adjusted"] * (analysis.levels != Levels())
+    steps += ["adjustment of levels"] * (analysis.levels != Levels())
     said = "; ".join(steps)
     return f"{said[0].upper()}{said[1:]}."
 
@@ -62,8 +62,8 @@ def how_to_read(result: Result) -> str:
         return f"Marks of the painted ink's colour have been darkened. {BLANK}" if faded else READING[view]
     if view == "false-colour":
         return (
-            "Entry A's side of the SVM's line is lighter than mid grey and entry B's darker. The line divides "
-            "one ink as readily as two, so this picture is not the finding."
+            "Entry A's side of the SVM's line is lighter than mid grey and entry B's darker. The line "
+            "divides one ink as readily as two, so this picture is not the finding."
         )
     if result.comparison.finding != "different":
         return "No stroke is assigned to either entry, and all ink is drawn alike."

@@ -1,0 +1,89 @@
+import json
+
+import cv2
+import numpy as np
+import pytest
+from PIL import Image
+
+from inksplit import api
+from inksplit.basics import Refusal, unwatched
+from inksplit.case.file import load_case
+from inksplit.imaging.read import read_scan
+from inksplit.imaging.strips import cut
+from inksplit.report import exhibit
+from inksplit.report.pictures import frame
+from inksplit.storage import sha256
+from report.reported import page, saved
+
+pytestmark = pytest.mark.usefixtures("qapp")
+
+
+def opened(path):
+    with Image.open(path) as image:
+        told = image.info["Description"] if image.format == "PNG" else image.tag_v2[270]
+        return np.array(image), json.loads(told), image.info["dpi"][0]
+
+
+@pytest.mark.parametrize(
+    ("name", "region"),
+    [("e.png", (150, 30, 280, 120)), ("e.tif", (0, 50, 300, 70)), ("e.png", (7, 0, 8, 200))],
+)
+def test_both_pictures_are_exact_and_the_metadata_says_where_from(tmp_path, name, region):
+    case = saved(tmp_path)
+    exhibit(case, tmp_path / name, region=region, caption="Façade <b>")
+    sheet, told, dpi = opened(tmp_path / name)
+    facts = told["exhibit"]
+    zoom = facts["enlarged"]
+    for place, whole in (
+        ("original_at", page()),
+        ("enhanced_at", api.pixels(api.recompute(load_case(case)))),
+    ):
+        assert np.array_equal(cut(sheet, facts[place]), cut(whole, region).repeat(zoom, 0).repeat(zoom, 1))
+    assert dpi == pytest.approx(254 * zoom, abs=0.1)
+    assert (told["enhanced"], told["case"], facts["caption"]) == (True, "C-1", "Façade <b>")
+    assert told["evidence"]["sha256"] == sha256(tmp_path / "scan.png")
+    assert tmp_path.name not in json.dumps(told)
+    assert sheet[facts["enhanced_at"][3] + 40 :].min() < 60  # the words
+
+
+@pytest.mark.parametrize(
+    ("name", "choices", "cause"),
+    [
+        ("scan.png", {}, "overwrite"),
+        ("case.inksplit", {}, "overwrite"),
+        ("e.jpg", {}, "lossless"),
+        ("e.png", {"region": (0, 0, 301, 10)}, "not on the page"),
+        ("e.png", {"analysis": "Other"}, "no finished"),
+        ("e.png", {"caption": "x" * 1001}, "too long"),
+    ],
+)
+def test_refusals_change_nothing(tmp_path, name, choices, cause):
+    case = saved(tmp_path)
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    with pytest.raises(Refusal, match=cause):
+        exhibit(case, tmp_path / name, **choices)
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+
+
+def test_a_copy_of_the_evidence_is_not_overwritten(tmp_path):
+    case, copy = saved(tmp_path), tmp_path / "copy.png"
+    copy.write_bytes((tmp_path / "scan.png").read_bytes())
+    with pytest.raises(Refusal, match="overwrite"):
+        exhibit(case, copy)
+
+
+def test_a_picture_in_several_bands_is_whole(tmp_path):
+    pixels = np.tile(page(), (7, 4, 1))
+    exhibit(saved(tmp_path, pixels=pixels), tmp_path / "e.tif")
+    sheet, told, _ = opened(tmp_path / "e.tif")
+    assert np.array_equal(cut(sheet, told["exhibit"]["original_at"]), pixels)
+
+
+def test_reduction_averages_whole_blocks_across_strips(tmp_path):
+    saved(tmp_path)
+    pixels = np.random.default_rng(2).integers(0, 256, (700, 1000, 3), np.uint8)
+    shown = frame(read_scan(tmp_path / "scan.png", 1), (0, 0, 1000, 700), 80_000, unwatched)
+    padded = cv2.copyMakeBorder(pixels, 0, 2, 0, 2, cv2.BORDER_REPLICATE)
+    means = padded.reshape(234, 3, 334, 3, 3).mean((1, 3))
+    assert np.abs(shown.reduced(lambda box: cut(pixels, box)) - means).max() <= 0.5
+    assert "3 × 3" in shown.words
