@@ -1,33 +1,54 @@
-"""Where no method can see. Scores above 1 are flagged."""
+"""Where no method can see, judged from the palette of the two inks. Scores above 1 are flagged."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from inksplit.basics import Array
-from inksplit.separation.samples import STEP, Samples, density
+from inksplit.separation.curves import distances
+from inksplit.separation.palette import HEAVIER_COVER, Palette, fit_palette, least, outer, quadrics, terms
+from inksplit.separation.samples import Samples
+
+VISIBLE = 3.0  # standard deviations by which a covered stroke must differ from the cover alone
+EXPLAINED = 5.0  # standard deviations within which a colour belongs to a swatch
+DRIFT, LIGHTING = 0.01, 0.03  # how much an ordinary page differs from the painted part: by channel; overall
+SEEN = 0.005  # the share of the cover at which an unpainted level counts as present on the page
 
 
 @dataclass(frozen=True)
 class Limits:
-    paper: Array
-    inks: Array
-    noise: float
+    palette: Palette
+    contrast: Array  # of an average stroke under each level of the cover, in standard deviations
 
     def blind(self, rgb: Array) -> Array:
-        """The cover is too dense or clipped for the desired ink to show above the noise."""
-        amounts = (density(rgb) - density(self.paper)) @ np.linalg.pinv(self.inks)
-        change = np.linalg.norm(np.maximum(rgb, 0) * (1 - np.exp(-self.inks[0])), axis=1)
-        return np.clip(amounts[:, 1], 0, 1) * 3 * self.noise / (change + self.noise / 2)
+        """The cover is too dense, clipped or like the desired ink for a stroke to show above the noise."""
+        by_level = VISIBLE / np.maximum(self.contrast, VISIBLE / 2)
+        by_level[0] = 0  # no cover
+        score = np.clip(2 - self.unexplained(rgb), 0, 1)  # nothing is claimed about foreign colours
+        near = np.flatnonzero(score)
+        score[near] *= self.palette.average(rgb[near], np.broadcast_to(by_level, self.palette.shares.shape))[
+            :, 0
+        ]
+        return score
 
     def unexplained(self, rgb: Array) -> Array:
         """Neither ink, their overlap nor the paper has this colour."""
-        offsets = density(rgb) - density(self.paper)
-        left = offsets - offsets @ np.linalg.pinv(self.inks) @ self.inks
-        return np.linalg.norm(left * rgb, axis=1) / (0.05 + 4 * self.noise)
+        return least(terms(rgb - self.palette.paper), self._tolerances) / EXPLAINED
+
+    @cached_property
+    def _tolerances(self) -> Array:
+        swatches = self.palette.swatches
+        scatter = self.palette.scatter + DRIFT**2 * np.eye(3) + LIGHTING**2 * outer(swatches, swatches)
+        return quadrics(swatches - self.palette.paper, scatter)[0]
 
 
 def fit_limits(samples: Samples) -> Limits:
-    inks = np.array([density(ink).mean(0) for ink in (samples.desired, samples.undesired)])
-    noise = max(float(samples.background.std(0).mean()), STEP)
-    return Limits(samples.paper, inks - density(samples.paper), noise)
+    palette = fit_palette(samples)
+    stroke = np.linalg.norm(palette.desired_curve - samples.desired.mean(0), axis=1).argmin()
+    present = palette.shares[0] > SEEN * palette.shares[0, 1:].sum()
+    present[:-HEAVIER_COVER] = True
+    # A stroke must differ from every thickness of the cover, not only from the one that lies over it.
+    offsets = palette.swatches[stroke, :, None] - palette.swatches[0, present]
+    scatter = (palette.scatter[stroke, :, None] + palette.scatter[0, present]) / 2
+    return Limits(palette, np.sqrt(distances(offsets[..., None, :], scatter)[..., 0].min(1)))
