@@ -2,6 +2,7 @@
 
 import sys
 from collections import Counter
+from functools import partial
 
 import cv2
 import numpy as np
@@ -44,12 +45,31 @@ def page(
         layers.append((rng.uniform(0.05, 0.3) * pattern, tint / tint.max()))
     device, paper = (SCANNER, CAMERA)[rng.integers(2)], (WHITE_PAPER, AGED_PAPER)[rng.integers(2)]
     rgb = np.rint(255 * render(layers, device, seed, paper, lighting)).astype(np.uint8)
-    if "JPEG" in troubles:
-        packed = cv2.imencode(".jpg", rgb[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 96))])[
-            1
-        ]
-        rgb = cv2.imdecode(packed, cv2.IMREAD_COLOR_RGB)
-    return rgb, lines[0] > 0.2, lines[1] > 0.2
+    return through_jpeg(rgb, rng) if "JPEG" in troubles else rgb, lines[0] > 0.2, lines[1] > 0.2
+
+
+def through_jpeg(rgb: Array, rng: np.random.Generator) -> Array:
+    packed = cv2.imencode(".jpg", rgb[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 96))])[1]
+    return cv2.imdecode(packed, cv2.IMREAD_COLOR_RGB)
+
+
+def patchy_page(seed: int) -> tuple[Array, Array, Array]:
+    """The hardest case known: one ink in two even thicknesses that cover the paper patchily, through JPEG.
+
+    Neither line then shows how the ink's colour follows its thickness.
+    """
+    rng = np.random.default_rng(seed)
+    ink = np.array([(30, 40, 150), (25, 25, 35), (170, 30, 40), (20, 100, 60), (60, 40, 130)][seed % 5])
+    paper = np.array([242, 240, 230])
+    rgb, inked = paper + rng.normal(0, 2, (*SHAPE, 3)), []
+    for baseline, thickness in ((85, rng.uniform(0.5, 1.1)), (215, rng.uniform(1, 1.4))):
+        line = pen(
+            SHAPE, write(rng.choice(WORDS), (30, baseline), 28, rng), rng, rng.uniform(4, 9), streaks=0
+        )
+        cover = np.clip(np.minimum(1.5 * line, 1) * (0.85 + 0.15 * clouds(SHAPE, 15, rng)), 0, 1)
+        rgb += cv2.GaussianBlur(cover, (0, 0), 0.7)[..., None] * paper * ((ink / paper) ** thickness - 1)
+        inked.append(line > 0.2)
+    return through_jpeg(np.rint(rgb).clip(0, 255).astype(np.uint8), rng), inked[0], inked[1]
 
 
 def painted(rgb: Array, a: Array, b: Array) -> Painted:
@@ -67,15 +87,20 @@ def painted(rgb: Array, a: Array, b: Array) -> Painted:
     )
 
 
-def main(pages: int = 200, first_seed: int = 10_000) -> None:
-    rows: list[tuple[tuple[str, ...], tuple[str, str] | None]] = [((trouble,), None) for trouble in TROUBLES]
-    rows += [(TROUBLES, None), ((), ("blue", "similar-blue")), (TROUBLES, ("blue", "similar-blue"))]
-    for number, (troubles, pens) in enumerate(rows):
+def main(pages: int = 200, first_seed: int = 30_000) -> None:
+    blues = ("blue", "similar-blue")
+    kinds = {f"one pen, {trouble}": partial(page, troubles=(trouble,)) for trouble in TROUBLES} | {
+        "one pen, all four": partial(page, troubles=TROUBLES),
+        "two pens": partial(page, troubles=(), pens=blues),
+        "two pens, all four": partial(page, troubles=TROUBLES, pens=blues),
+        "one pen, patchy": patchy_page,
+    }
+    for number, (name, make) in enumerate(kinds.items()):
         seeds = range(first_seed + number * pages, first_seed + (number + 1) * pages)
-        found = [compare_entries(painted(*page(seed, troubles, pens)), 300) for seed in seeds]
-        largest = max(one.contrast.ratio for one in found if one.contrast)
+        found = [compare_entries(painted(*make(seed)), 300) for seed in seeds]
+        largest = max((one.contrast.ratio for one in found if one.contrast), default=0)
         print(
-            f"{'two pens' if pens else 'one pen'}, {' + '.join(troubles) or 'plain'}:",
+            f"{name}:",
             dict(Counter(one.finding for one in found)),
             f"largest ratio {largest:.2f}",
             flush=True,

@@ -16,7 +16,7 @@ PRESSURE = 1.6  # times the Beer-Lambert prediction
 SAMPLING, FEW, WITHIN = 2.6, 8, 0.35
 FLOOR, HUE, STRENGTH = 0.0045, 0.004, 0.08
 HIDDEN_THINNING, THINNING_ERROR = 0.9, 0.3
-UNSHARED_ALONG, UNSHARED_ACROSS, UNSHARED_FLOOR = 0.4, 0.05, 0.035
+UNSHARED_ALONG, UNSHARED_ACROSS, UNSHARED_FLOOR = 0.7, 0.06, 0.032
 PAPER, PAPER_FLOOR, BLOWN = 1.4, 0.02, 0.03
 
 
@@ -137,7 +137,9 @@ def one_pen_limit(a: Ink, b: Ink, darkness: float, colour: Array, shared_cores: 
     cores = [ink.only(ink.darkness >= np.quantile(ink.darkness, 0.75)) for ink in (a, b)]
     shares = [share_of_paper(core.darkness.mean(), core.colour.mean(0)) for core in cores]
     heavy, light = sorted(shares, key=lambda share: share @ LUMA)
-    shift = darkness * thinning(heavy, float(np.log(light @ LUMA) / np.log(heavy @ LUMA)))
+    power = float(np.log(light @ LUMA) / np.log(heavy @ LUMA))
+    # Predicted from both ends, since JPEG and clipping spoil the colour of the darkest cores.
+    shift = darkness * (thinning(heavy, power) - thinning(light, 1 / power)) / 2
     change, unshared = paper_change(a, b), (1 - shared_cores) ** 3
     axes = np.array(
         [

@@ -14,4 +14,19 @@ class ErrorRate:
     tuned: bool  # whether these pairs were used to set the method's constants
 
 
-ERROR_RATES: tuple[ErrorRate, ...] = ()
+ONE_PEN, TWO_PENS = "one pen, wrongly called different", "two pens, told apart"
+CHEQUES = "21 IDRBT cheques"
+HELD_OUT = "10 of those cheques, before the method was revised with them"
+SIMULATED = "Pages with uneven pressure, shadow, watermark or JPEG"
+TROUBLED = "Two similar blues with all four at once"
+PATCHY = "Hardest case known: patchy ink in two thicknesses, through JPEG"
+
+ERROR_RATES = (
+    ErrorRate(CHEQUES, ONE_PEN, 0, 42, (0.0, 0.0841), simulated=False, tuned=True),
+    ErrorRate(CHEQUES, TWO_PENS, 38, 42, (0.7738, 0.9734), simulated=False, tuned=True),
+    ErrorRate(HELD_OUT, ONE_PEN, 0, 20, (0.0, 0.1684), simulated=False, tuned=False),
+    ErrorRate(HELD_OUT, TWO_PENS, 16, 20, (0.5634, 0.9427), simulated=False, tuned=False),
+    ErrorRate(SIMULATED, ONE_PEN, 0, 1000, (0.0, 0.0037), simulated=True, tuned=False),
+    ErrorRate(TROUBLED, TWO_PENS, 109, 200, (0.4733, 0.6154), simulated=True, tuned=False),
+    ErrorRate(PATCHY, ONE_PEN, 8, 200, (0.0174, 0.0773), simulated=True, tuned=False),
+)
