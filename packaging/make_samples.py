@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from inksplit.basics import Array, unwatched
 from inksplit.case.case import Analysis, Case, Details, Pass
@@ -32,6 +33,8 @@ def main() -> None:
     for name, title in SAMPLES.items():
         page, scan = sample(name), folder / f"simulated-{name}.png"
         write(scan, page.rgb)
+        with Image.open(scan) as picture:
+            picture.resize((450, 240)).save(folder / f"{name}-thumbnail.jpg", quality=85)
         strokes = tuple(Stroke(label, points, width) for label, width, points in page.strokes)
         analysis = Analysis(title, passes=(Pass(strokes),))
         if name == "addition":

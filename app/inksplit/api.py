@@ -22,10 +22,10 @@ from inksplit.imaging.read import read_scan
 from inksplit.imaging.scan import Scan
 from inksplit.imaging.strips import cut, in_strips
 from inksplit.imaging.table import to_integers
-from inksplit.imaging.write import check_suffix, encode_labels, write_picture
+from inksplit.imaging.write import check_suffix, write_labels, write_picture
 from inksplit.profiles.profile import Profile, load_profile
 from inksplit.separation.cleaning import Cleaning
-from inksplit.storage import protect, reading, replacing
+from inksplit.storage import protect, reading
 
 if TYPE_CHECKING:
     from inksplit.case.batch import Outcome
@@ -197,13 +197,10 @@ def suggest(
 
     if output is not None:
         protect(Path(output), _files(scan, profile))
-        if Path(output).suffix.lower() != ".png":
-            raise Refusal(f"Masks are PNG files, and {Path(output).name} is not; end its name in .png.")
     source = prepare(read_scan(Path(scan), page), Analysis(profile=_profile(profile)))
     labels = suggested_labels(source, on_page(region, source.scan))
     if output is not None:
-        with replacing(Path(output)) as file:
-            file.write(encode_labels(labels))
+        write_labels(labels, Path(output))
     return labels
 
 

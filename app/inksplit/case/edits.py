@@ -12,7 +12,7 @@ T = TypeVar("T")
 UNDO_STEPS = 1000
 
 
-def _with(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
     return (*items[:index], item, *items[index + 1 :])
 
 
@@ -30,11 +30,9 @@ def changed(analysis: Analysis, **changes: Any) -> Analysis:
 
 
 def with_pass(analysis: Analysis, index: int, **changes: Any) -> Analysis:
-    return changed(analysis, passes=_with(analysis.passes, index, replace(analysis.passes[index], **changes)))
-
-
-def with_stroke(analysis: Analysis, index: int, stroke: Stroke) -> Analysis:
-    return with_pass(analysis, index, strokes=(*analysis.passes[index].strokes, stroke))
+    return changed(
+        analysis, passes=replaced(analysis.passes, index, replace(analysis.passes[index], **changes))
+    )
 
 
 def with_next_pass(analysis: Analysis) -> Analysis:
@@ -45,11 +43,11 @@ def with_next_pass(analysis: Analysis) -> Analysis:
 
 
 def with_analyses(case: Case, page: int, analyses: tuple[Analysis, ...]) -> Case:
-    return replace(case, pages=_with(case.pages, page, replace(case.pages[page], analyses=analyses)))
+    return replace(case, pages=replaced(case.pages, page, replace(case.pages[page], analyses=analyses)))
 
 
 def with_analysis(case: Case, page: int, index: int, analysis: Analysis) -> Case:
-    return with_analyses(case, page, _with(case.pages[page].analyses, index, analysis))
+    return with_analyses(case, page, replaced(case.pages[page].analyses, index, analysis))
 
 
 @dataclass(frozen=True)

@@ -87,9 +87,10 @@ def _fit(source: Source, before: Colours, step: Pass, alone: bool) -> Fit:
     return Fit(step.method, before, FITTERS[step.method](samples), samples)
 
 
-def fit_passes(source: Source, passes: tuple[Pass, ...]) -> tuple[Fit, ...]:
+def fit_passes(source: Source, passes: tuple[Pass, ...], count: int | None = None) -> tuple[Fit, ...]:
+    """All the passes, or the first `count`."""
     fits: list[Fit] = []
-    for number, step in enumerate(passes, 1):
+    for number, step in enumerate(passes[:count], 1):
         key = passes[:number], len(passes) == 1
         try:
             before = fits[-1].after if fits else source.colours

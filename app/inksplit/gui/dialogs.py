@@ -3,8 +3,19 @@
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
-from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QInputDialog,
+    QMessageBox,
+    QPlainTextEdit,
+    QVBoxLayout,
+    QWidget,
+)
 
+from inksplit.gui.widgets import described, text
 from inksplit.storage import user_folder
 
 SCANS = (
@@ -18,28 +29,52 @@ def settings() -> QSettings:
     return QSettings(str(user_folder("settings") / "window.ini"), QSettings.Format.IniFormat)
 
 
-def _box(parent: QWidget | None, icon: QMessageBox.Icon, text: str) -> QMessageBox:
-    box = QMessageBox(icon, "InkSplit", text, parent=parent)
+def _box(parent: QWidget | None, icon: QMessageBox.Icon, words: str) -> QMessageBox:
+    box = QMessageBox(icon, "InkSplit", words, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     return box
 
 
-def tell(parent: QWidget | None, text: str, details: str = "", good: bool = False) -> None:
-    box = _box(parent, QMessageBox.Icon.Information if good else QMessageBox.Icon.Warning, text)
+def tell(parent: QWidget | None, words: str, details: str = "") -> None:
+    box = _box(parent, QMessageBox.Icon.Warning, words)
     box.setDetailedText(details)
     box.exec()
     box.deleteLater()
 
 
-def ask(parent: QWidget, text: str, *answers: str) -> str:
+def ask(parent: QWidget, words: str, *answers: str) -> str:
     """The answer chosen. The first is the default, and the last is what Escape means."""
-    box = _box(parent, QMessageBox.Icon.Question, text)
+    box = _box(parent, QMessageBox.Icon.Question, words)
     buttons = [box.addButton(answer, QMessageBox.ButtonRole.ActionRole) for answer in answers]
     box.setDefaultButton(buttons[0])
     box.setEscapeButton(buttons[-1])
     box.exec()
     box.deleteLater()
     return next((a for a, button in zip(answers, buttons) if button is box.clickedButton()), answers[-1])
+
+
+def ask_text(parent: QWidget, title: str, question: str, suggestion: str) -> str | None:
+    words, accepted = QInputDialog.getText(parent, title, question, text=suggestion)
+    return words.strip() if accepted else None
+
+
+def show_lines(parent: QWidget, title: str, summary: str, lines: list[str]) -> None:
+    """An outcome, with its details open to read and to copy."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    dialog.resize(720, 380)
+    record = described(QPlainTextEdit(readOnly=True), "Details", "Select to copy")
+    record.setPlainText("\n".join(lines))
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.rejected.connect(dialog.reject)
+    copy = buttons.addButton("Copy", QDialogButtonBox.ButtonRole.ActionRole)
+    copy.setToolTip("Copy all of this, for your records")
+    copy.clicked.connect(lambda: QApplication.clipboard().setText("\n".join([summary, *lines])))
+    column = QVBoxLayout(dialog)
+    for widget in (text(summary, bold=True), record, buttons):
+        column.addWidget(widget)
+    dialog.exec()
+    dialog.deleteLater()
 
 
 def _choose(dialog: QFileDialog) -> list[Path]:

@@ -53,6 +53,13 @@ def encode_labels(labels: Array) -> bytes:
     return file.getvalue()
 
 
+def write_labels(labels: Array, path: Path) -> None:
+    if path.suffix.lower() != ".png":
+        raise Refusal(f"Masks are PNG files, and {path.name} is not; end its name in .png.")
+    with replacing(path) as file:
+        file.write(encode_labels(labels))
+
+
 def _checked(strips: Iterable[Array], size: tuple[int, int]) -> Iterator[Array]:
     rows, kinds = 0, set()
     for strip in strips:

@@ -1,0 +1,1 @@
+"""The page on screen, and painting on it."""

@@ -1,0 +1,104 @@
+"""Several renderings of the part in view, to pick one from: the methods, or the survey."""
+
+from dataclasses import dataclass
+
+import cv2
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon, QImage, QPixmap
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QToolButton, QVBoxLayout, QWidget
+
+from inksplit.basics import Array, Box, Progress, Refusal
+from inksplit.case.case import Analysis
+from inksplit.case.result import evaluate
+from inksplit.case.screen import viewer
+from inksplit.drawing.images import to_image
+from inksplit.gui.canvas.tiles import level_for
+from inksplit.gui.preview import Sheet
+from inksplit.gui.widgets import described, text
+from inksplit.gui.worker import run_task
+from inksplit.imaging.strips import cut
+
+CAPTION = 40  # height of a picture's title and frame
+
+
+@dataclass(frozen=True)
+class Option:
+    title: str
+    analysis: Analysis | None  # None is the original, shown for reference
+
+
+def _grid(count: int, box: Box, room: QSize) -> tuple[int, float]:
+    """The number of columns that shows the pictures largest, and their scale."""
+
+    def scale(columns: int) -> float:
+        across, down = room.width() / columns - 16, room.height() / -(-count // columns) - CAPTION
+        return min(across / (box[2] - box[0]), down / (box[3] - box[1]))
+
+    columns = max(range(1, min(count, 5) + 1), key=scale)
+    return columns, scale(columns)
+
+
+def _render(sheet: Sheet, analysis: Analysis | None, box: Box, scale: float) -> Array:
+    level = level_for(scale, len(sheet.levels))
+    height, width = sheet.levels[level].shape[:2]
+    left, top = min(box[0] >> level, width - 1), min(box[1] >> level, height - 1)
+    part = left, top, max(box[2] >> level, left + 1), max(box[3] >> level, top + 1)
+    if analysis:
+        result = evaluate(sheet.source, analysis)
+        picture = viewer(result.icc)(result.render(part, sheet.levels[level], 2**level))
+    else:
+        picture = sheet.corrected(cut(sheet.originals[level], part))
+    size = [max(round(scale * side), 1) for side in (box[2] - box[0], box[3] - box[1])]
+    return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
+
+
+class Gallery(QDialog):
+    """Its result is one more than the index of the picture that was clicked."""
+
+    def __init__(
+        self, parent: QWidget, title: str, options: list[Option], pictures: list[QImage | str], columns: int
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        grid = QGridLayout()
+        for index, (option, picture) in enumerate(zip(options, pictures)):
+            tile = described(QToolButton(), option.title, "Use this" if option.analysis else "For reference")
+            tile.setText(option.title)
+            tile.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            tile.setAutoRaise(True)
+            if isinstance(picture, str):
+                grid.addWidget(text(f"{option.title}: {picture}"), *divmod(index, columns))
+                continue
+            tile.setIcon(QIcon(QPixmap.fromImage(picture)))
+            tile.setIconSize(picture.size() / self.devicePixelRatioF())
+            tile.clicked.connect(lambda _=False, index=index: self.done(index + 1))
+            grid.addWidget(tile, *divmod(index, columns), Qt.AlignmentFlag.AlignCenter)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+        buttons.rejected.connect(self.reject)
+        column = QVBoxLayout(self)
+        column.addWidget(text("Click a picture to use it. They show the part of the page that was in view."))
+        column.addLayout(grid)
+        column.addWidget(buttons)
+
+
+def pick(parent: QWidget, title: str, sheet: Sheet, box: Box, options: list[Option]) -> Analysis | None:
+    options = [Option("Original", None), *options]
+    columns, scale = _grid(len(options), box, (parent.size() - QSize(120, 150)).expandedTo(QSize(600, 400)))
+    scale *= parent.devicePixelRatioF()
+
+    def render(progress: Progress) -> list[QImage | str]:
+        pictures: list[QImage | str] = []
+        for option in options:
+            progress(len(pictures) / len(options))
+            try:
+                pictures.append(to_image(_render(sheet, option.analysis, box, scale)))
+            except Refusal as refusal:
+                pictures.append(str(refusal))
+        return pictures
+
+    if not (pictures := run_task(parent, title, render)):
+        return None
+    gallery = Gallery(parent, title, options, pictures, columns)
+    chosen = gallery.exec()
+    gallery.deleteLater()
+    return options[chosen - 1].analysis if chosen else None

@@ -1,0 +1,92 @@
+"""Starting the window, and what happens when something unforeseen goes wrong in it."""
+
+import gc
+import importlib
+import signal
+import sys
+import threading
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from inksplit.gui import dialogs
+from inksplit.gui.window import Window
+from inksplit.storage import resource
+
+LATER = ("sklearn.svm", "pyqtgraph")  # loaded while the examiner chooses a file, and not before the window
+APOLOGY = "Something unexpected went wrong. Your work is still open and is being autosaved; save it now."
+
+
+def catch_errors(window: Window) -> None:
+    told: set[str] = set()  # a fault in drawing would otherwise come back with every dialog
+
+    def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        details = "".join(traceback.format_exception(kind, error, trace))
+        print(details, file=sys.stderr)
+        window.cases.autosave.write()
+
+        def tell() -> None:
+            dialogs.tell(window, APOLOGY, details)
+            QTimer.singleShot(5000, window, lambda: told.discard(details))
+
+        if details not in told:
+            told.add(details)
+            QTimer.singleShot(0, window, tell)
+
+    sys.excepthook = report
+
+
+def share_the_interpreter(window: Window) -> None:
+    """Keep the window's thread first in line."""
+    sys.setswitchinterval(0.0005)
+    # Qt's objects must be freed in the window's thread, so the collector runs only from this timer.
+    gc.disable()
+    sweeper = QTimer(window, interval=2000)
+    sweeper.timeout.connect(lambda: gc.collect())
+
+    def load() -> None:
+        for name in LATER:
+            importlib.import_module(name)
+
+    loader = threading.Thread(target=load)
+    watcher = QTimer(window, interval=200)
+
+    def settle() -> None:
+        if not loader.is_alive():
+            watcher.stop()
+            gc.freeze()  # the libraries' objects last for ever, and sweeping them takes several frames
+            sweeper.start()
+
+    watcher.timeout.connect(settle)
+    loader.start()
+    watcher.start()
+
+
+def open_window() -> Window:
+    QApplication.setApplicationName("InkSplit")
+    QApplication.setDesktopFileName("inksplit")
+    QApplication.setWindowIcon(QIcon(str(resource("icon.svg"))))
+    window = Window()
+    catch_errors(window)
+    window.show()
+    QApplication.processEvents()
+    share_the_interpreter(window)
+    return window
+
+
+def launch(path: Path | None) -> int:
+    application = QApplication.instance() or QApplication(sys.argv[:1])
+    window = open_window()
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+
+    def begin() -> None:
+        window.cases.offer_recovery()
+        if path and not window.session.is_open:
+            window.cases.open(path)
+
+    QTimer.singleShot(0, window, begin)
+    return application.exec()
