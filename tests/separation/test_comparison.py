@@ -323,3 +323,11 @@ def test_the_plot_stays_in_its_box_and_shows_both_entries_or_a_reason(qapp, righ
     assert pixels.min() < 255
     pixels[19:251, 19:331] = 255
     assert pixels.min() == 255
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (4, 1), (1, 3), (2, 50)])
+def test_a_sliver_of_a_tile_keeps_its_shape(shape):
+    rgb = page(TWO_BLUES)
+    found, sliver = compare(rgb), rgb[90 : 90 + shape[0], 30 : 30 + shape[1]]
+    assert resemblance(found, sliver).shape == shape
+    assert resemblance(found, sliver, colours=True).shape == (*shape, 3)

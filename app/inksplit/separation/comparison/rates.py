@@ -14,12 +14,12 @@ class ErrorRate:
     tuned: bool  # whether these pairs were used to set the method's constants
 
 
-ONE_PEN, TWO_PENS = "one pen, wrongly called different", "two pens, told apart"
-CHEQUES = "21 IDRBT cheques"
-HELD_OUT = "10 of those cheques, before the method was revised with them"
-SIMULATED = "Pages with uneven pressure, shadow, watermark or JPEG"
-TROUBLED = "Two similar blues with all four at once"
-PATCHY = "Hardest case known: patchy ink in two thicknesses, through JPEG"
+ONE_PEN, TWO_PENS = "one-pen pairs called different", "two-pen pairs told apart"
+CHEQUES = "21 IDRBT cheques, all used in tuning"
+HELD_OUT = "10 of them, held out from an earlier version of the method"
+SIMULATED = "Simulated pressure, shadow, watermark or JPEG"
+TROUBLED = "Simulated similar blues with all four at once"
+PATCHY = "Simulated patchy ink in two thicknesses, through JPEG"
 
 ERROR_RATES = (
     ErrorRate(CHEQUES, ONE_PEN, 0, 42, (0.0, 0.0841), simulated=False, tuned=True),

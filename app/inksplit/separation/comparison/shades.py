@@ -64,7 +64,7 @@ class Shades:
 
 
 def lightness_of(luma: Array, strokes: Strokes) -> Array:
-    grey = cv2.convertScaleAbs(cv2.max(luma, BLACK), alpha=200)  # with room above white
+    grey = cv2.convertScaleAbs(np.maximum(luma, BLACK), alpha=200)  # with room above white
     # Closing wipes out strokes but keeps a shadow's edge where it is.
     lightest = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones(strokes.square(WIDEST), np.uint8))
     return cv2.divide(grey, lightest, scale=255)
