@@ -76,7 +76,7 @@ def _misfit(rgb: Array, lab: Array) -> float:
     if seen.sum() < len(lab) / 2 or np.ptp(rgb[seen]) < 0.02:
         return np.inf
     matrix = fit_matrix(rgb[seen], lab[seen], plain=True)
-    return float(delta_e(matrix.lab_at(matrix.place(rgb[seen])), lab[seen]).mean())
+    return float(delta_e(matrix.to_lab(rgb[seen]), lab[seen]).mean())
 
 
 def upright(pixels: Array, layout: Layout, corners: Array, lab: Array) -> tuple[Array, float]:
@@ -129,13 +129,33 @@ def _closer(pixels: Array, corners: Array) -> Iterator[Array]:
         yield from (found + np.array([left, top]) for found in _detections(crop, 800))
 
 
+def _centred(pixels: Array, corners: Array) -> Array:
+    """Nudge each corner until squares as large as the patches take in the least of the frame between them."""
+    layout, steps = LAYOUTS["colorchecker"], np.linspace(-0.42, 0.42, 16)
+    points = layout.centres[:, None] + np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)
+    last = np.array(pixels.shape[1::-1]) - 1
+
+    def roughness(trial: Array) -> float:
+        x, y = np.clip(project(layout, trial, points), 0, last).astype(int).T
+        return float(np.sqrt(pixels[y, x], dtype=np.float32).std(0).sum())
+
+    spacing = np.sqrt(cv2.contourArea(corners.astype(np.float32)) / 24)
+    for step in (0.08, 0.08, 0.04, 0.04, 0.02):
+        for move in np.eye(8).reshape(8, 4, 2) * step * spacing:
+            corners = min((corners, corners + move, corners - move), key=roughness)
+    return corners
+
+
 def find_colorchecker(pixels: Array, lab: Array) -> Array | None:
     """The corners of the likeliest ColorChecker, given reference values `lab`, or None."""
-    layout, found = LAYOUTS["colorchecker"], []
+    best, least = None, np.inf
     for side in (1000, 2000):
         for rough in _detections(pixels, side):
-            found += [upright(pixels, layout, each, lab) for each in (*_closer(pixels, rough), rough)]
-            corners, misfit = min(found, key=lambda pair: pair[1])
-            if misfit < 6:
-                return corners
-    return corners if found else None
+            centred = _centred(pixels, next(_closer(pixels, rough), rough))
+            if is_convex(centred):
+                corners, misfit = upright(pixels, LAYOUTS["colorchecker"], centred, lab)
+                if best is None or misfit < least:
+                    best, least = corners, misfit
+            if least < 7:
+                return best
+    return best

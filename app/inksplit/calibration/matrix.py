@@ -33,6 +33,9 @@ class Matrix:
         linear = (place * place * place).T
         return xyz_to_lab(_xyz(linear, self.rows.astype(place.dtype)))
 
+    def to_lab(self, rgb: Array) -> Array:
+        return self.lab_at(self.place(rgb))
+
 
 def _linear(rgb: Array, white: Array, tone: Array) -> Array:
     """Channels (3, N) through one curve, or through a stack of curves."""

@@ -31,6 +31,7 @@ class Review:
     reference: Array  # CIELAB
     estimated: Array
     rmse: Array | None = None  # of each patch's reflectance
+    spectral_delta_e: Array | None = None  # of the colour of each estimated reflectance
 
     @property
     def delta_e(self) -> Array:
@@ -114,9 +115,13 @@ class Profile:
         return [*paragraphs, *self.notes]
 
 
-def spread(errors: Array, decimals: int) -> str:
+def summary(errors: Array) -> dict[str, float]:
     figures = {"mean": errors.mean(), "deviation": errors.std(), "maximum": errors.max()}
-    return ", ".join(f"{name} {value:.{decimals}f}" for name, value in figures.items())
+    return {name: round(float(value), 5) for name, value in figures.items()}
+
+
+def spread(errors: Array, decimals: int) -> str:
+    return ", ".join(f"{name} {value:.{decimals}f}" for name, value in summary(errors).items())
 
 
 def _batches(rgb: Array) -> list[Array]:

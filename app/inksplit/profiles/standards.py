@@ -35,7 +35,7 @@ def colorchecker(edition: str) -> Table:
     table = read_table(storage.resource(f"colour/colorchecker-{edition}.csv"))
     assert table.lab is not None
     spectra = bend(np.array(list(_curves("colorchecker-spectra").values())), table.lab, weights())
-    return replace(table, name=f"the built-in values for charts made {EDITIONS[edition]}", spectra=spectra)
+    return replace(table, name=f"the built-in ColorChecker values ({EDITIONS[edition]})", spectra=spectra)
 
 
 def reference_lab(table: Table) -> Array:

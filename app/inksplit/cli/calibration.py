@@ -1,0 +1,119 @@
+"""The `calibrate` and `measure` commands. Only the standard library is imported until one runs."""
+
+import argparse
+import csv
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+
+def add_commands(subparsers: Any) -> None:
+    about = "build a scanner or camera profile from a chart"
+    command = subparsers.add_parser("calibrate", help=about, description=about.capitalize() + ".")
+    add = command.add_argument
+    add("picture", metavar="CHART", type=Path, nargs="?", help="a picture of a ColorChecker or an IT8")
+    add("--patches", metavar="RGB.csv", type=Path, help="in place of a picture: id,R,G,B on 0-255")
+    add("--reference", metavar="REF", type=Path, help="CSV or CGATS; a ColorChecker's values are built in")
+    add("-o", "--output", metavar="PROFILE.json", type=Path, required=True, help="the profile to write")
+    add("--json", action="store_true", help="print the result as JSON")
+    add("--chart", choices=("colorchecker", "it8"), help="the kind of chart in the picture")
+    add("--corners", metavar="x,y,x,y,x,y,x,y", type=_corners, help="outer corners of the block of patches")
+    add("--page", metavar="N", type=int, default=1, help="the page that shows the chart, from 1")
+    add("--edition", choices=("after-2014", "before-2014"), help="of a ColorChecker (default: better fit)")
+    add(
+        "--model",
+        choices=("auto", "kernel", "matrix", "polynomial"),
+        default="auto",
+        help="auto takes kernel or matrix by held-out error; polynomial is that of Jetsu et al.",
+    )
+    add("--terms", type=int, choices=(3, 10, 20, 35), help="of the polynomial (default: least error)")
+    add(
+        "--regularisation", choices=("tikhonov", "tsvd", "none"), help="of the polynomial (default: tikhonov)"
+    )
+    add("--test", metavar="RGB.csv", type=Path, help="further patches on which to choose the model")
+    add("--validation", metavar="RGB.csv", type=Path, help="further patches on which to state the error")
+    add("--name", default="", help="the profile's name in the library")
+    add("--device", default="", help="the scanner or camera, and its settings")
+    command.set_defaults(run=_calibrate)
+
+    about = "print the CIELAB and estimated reflectance of device colours"
+    command = subparsers.add_parser("measure", help=about, description=f"P{about[1:]}.")
+    add = command.add_argument
+    add("--profile", metavar="P", type=Path, required=True, help="an InkSplit or ICC profile")
+    add("--patches", metavar="RGB.csv", type=Path, required=True, help="id,R,G,B on 0-255")
+    add("--illuminant", default="D50", help="such as A, D65, F2 or LED-B3 (default: D50)")
+    command.set_defaults(run=_measure)
+
+
+def _corners(text: str) -> list[float]:
+    try:
+        numbers = [float(word) for word in text.replace(",", " ").split()]
+    except ValueError:
+        numbers = []
+    if len(numbers) != 8:
+        raise argparse.ArgumentTypeError("give eight numbers, x,y for each of the four corners")
+    return numbers
+
+
+def _calibrate(args: argparse.Namespace) -> None:
+    from inksplit import storage
+    from inksplit.profiles.build import calibrate
+    from inksplit.profiles.profile import save_profile, spread, summary
+
+    inputs = (args.picture, args.patches, args.reference, args.test, args.validation)
+    storage.protect(args.output, filter(None, inputs))
+    profile = calibrate(
+        args.picture,
+        patches=args.patches,
+        reference=args.reference,
+        chart=args.chart,
+        corners=args.corners,
+        page=args.page,
+        edition=args.edition,
+        model=args.model,
+        terms=args.terms,
+        regularisation=args.regularisation,
+        test=args.test,
+        validation=args.validation,
+        name=args.name,
+        device=args.device,
+    )
+    save_profile(profile, args.output)
+    for note in profile.notes:
+        print(note, file=sys.stderr)
+    review = profile.review
+    assert review is not None
+    errors = {"delta_e": review.delta_e, "spectral_delta_e": review.spectral_delta_e, "rmse": review.rmse}
+    if args.json:
+        result = {
+            key: getattr(profile, key) for key in ("name", "chart", "model", "held_out_delta_e", "notes")
+        }
+        result |= {"digest": profile.digest, "held_out_by": review.method}
+        result |= {key: None if values is None else summary(values) for key, values in errors.items()}
+        print(json.dumps(result))
+        return
+    print(f"Chart: {profile.chart}\nModel: {profile.model}\nHeld-out error, by {review.method}:")
+    titles = ("Delta E", "Delta E of the estimated spectra", "Reflectance RMSE")
+    for title, values, decimals in zip(titles, errors.values(), (2, 2, 4)):
+        if values is not None:
+            print(f"  {title}: {spread(values, decimals)}")
+
+
+def _measure(args: argparse.Namespace) -> None:
+    from inksplit.calibration.checks import listed
+    from inksplit.calibration.colorimetry import WAVELENGTHS
+    from inksplit.profiles.build import measure
+    from inksplit.profiles.profile import load_profile
+
+    found = measure(load_profile(args.profile), args.patches, args.illuminant)
+    if found.outside.any():
+        print(
+            f"Outside the chart's gamut, so less sure: {listed(found.ids, found.outside)}.", file=sys.stderr
+        )
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(["id", "L", "a", "b", *([] if found.spectra is None else WAVELENGTHS)])
+    for row, label in enumerate(found.ids):
+        text = f"'{label}" if label.startswith(("=", "+", "-", "@")) else label  # not a spreadsheet formula
+        spectrum = [] if found.spectra is None else [f"{value:.5f}" for value in found.spectra[row]]
+        writer.writerow([text, *(f"{value:z.3f}" for value in found.lab[row]), *spectrum])
