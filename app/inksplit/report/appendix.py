@@ -11,7 +11,7 @@ MOST_NUMBERS = 4000  # in one array
 LEFT_OUT = ("boundary", "spectra")  # they take no part in a picture, once the rest is known
 PREFACE = (
     "Each entry gives a name, its shape in brackets, and its numbers with the last index running fastest. "
-    "Semicolons end rows. The case file holds the same numbers to full precision."
+    "Semicolons end rows. Recomputing the case file gives them to full precision."
 )
 
 
@@ -29,9 +29,9 @@ def _entries(name: str, value: object) -> Iterator[str]:
             yield f"{shape} is too long to print, and is in the case file"
         elif value.size:
             rows = value.reshape(-1, value.shape[-1]).tolist()
-            yield f"{shape} = " + "; ".join(" ".join(f"{number:.7g}" for number in row) for row in rows)
+            yield f"{shape} = " + "; ".join(" ".join(f"{number:.6g}" for number in row) for row in rows)
     elif value is not None:
-        yield f"{name} = {value:.7g}" if isinstance(value, float | np.floating) else f"{name} = {value}"
+        yield f"{name} = {value:.6g}" if isinstance(value, float | np.floating) else f"{name} = {value}"
 
 
 def listing(title: str, model: object) -> list[Block]:

@@ -196,9 +196,10 @@ class Figures:
         )
         caption = (
             f"Red-orange hatching that rises to the right ({blind} of this area): the covering ink is too "
-            "dense, or the scan is clipped, for anything beneath to show. Blank there does not mean that "
-            f"nothing was written. Pink hatching that falls to the right ({unexplained}): colours that "
-            f"neither ink explains, where the result is unreliable. {shown.words}"
+            "dense, clipped or like the desired ink for a stroke beneath to show above the noise. Blank "
+            "there does not mean that nothing was written. Pink hatching that falls to the right "
+            f"({unexplained}): colours that neither ink explains, where the result is unreliable. "
+            f"{shown.words}"
         ) + " A block is hatched if any of its pixels is." * (shown.shrink > 1)
         return [Figure([("ENHANCED, with the method's limits hatched", shown.picture(rgb))], caption, 330)]
 

@@ -16,7 +16,7 @@ LEFT, TOP, WIDTH, HEIGHT = 76, 84, 642, 964
 GUTTER = 18
 INK, QUIET, RULE = QColor("#111111"), QColor("#4A4A4A"), QColor("#C4C4C4")
 LABEL, SCALE, ROW = 17, 18, 15  # heights of a panel's label, its scale bar, and a line in a table
-KEPT_LINES = 8  # a taller row of a table may run over the end of a page
+KEPT_LINES, KEPT_ROWS = 8, 9  # a taller row, or a longer table, may run over the end of a page
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,8 @@ def _table(table: Table) -> Iterator[Slice]:
             placed = [(x, cell[index]) for x, cell in zip(edges, cells) if index < len(cell)]
             yield _words(placed, ROW, tall <= KEPT_LINES or index in (0, tall - 1))
         colour = INK if table.headings and not number else RULE
-        yield Slice(4, partial(rule, y=3.5, colour=colour), number in (0, len(rows) - 2) and len(rows) > 1)
+        kept = number < len(rows) - 1 and (len(rows) <= KEPT_ROWS or number in (0, len(rows) - 2))
+        yield Slice(4, partial(rule, y=3.5, colour=colour), kept)
     yield Slice(10)
 
 
