@@ -56,16 +56,14 @@ def _cloud(pixels: Array) -> tuple[Array, Array]:
     return centre, scatter
 
 
-def _onward(colours: Array, axis: Array, depths: Array, black: float, levelling: float = 0) -> Array:
+def _onward(colours: Array, axis: Array, depths: Array, black: float) -> Array:
     """The colours at greater depths, if density goes on rising as over the last three levels."""
-    white, before, last = to_bands(colours[[0, max(len(colours) - 4, 0), -1]])
-    floor = levelling * white * (np.minimum(before, last) / white).min()
-    slope = axis * np.maximum(axis * np.log((last - floor) / (before - floor)), 0)
+    before, last = np.log(to_bands(colours[[max(len(colours) - 4, 0), -1]]))
+    slope = axis * np.maximum(axis * (last - before), 0)
     rise = np.minimum(np.linspace(0, 6, 100)[:, None] ** 2 * slope, 3)
-    path = np.clip(from_bands(floor + (last - floor) * np.exp(rise)), black, max(1, colours[-1].max()))
-    # A levelling channel may turn and lighten again, so only the depth is made to rise.
-    reached = np.maximum.accumulate((path - colours[0]) @ axis)
-    return np.stack([np.interp(depths, reached, channel) for channel in path.T], -1)
+    path = np.clip(from_bands(np.exp(last + rise)), black, max(1, colours[-1].max()))
+    path = np.maximum.accumulate(path * axis) * axis  # a channel that has clipped stays clipped
+    return np.stack([np.interp(depths, (path - colours[0]) @ axis, channel) for channel in path.T], -1)
 
 
 def trace(background: Array, brush: Array, ink: Array, levels: int, black: float) -> Curve:
@@ -111,14 +109,28 @@ def trace(background: Array, brush: Array, ink: Array, levels: int, black: float
     return Curve(filled, spread, np.bincount(np.clip(level, 0, found[-1]), minlength=len(every)), axis)
 
 
-def continued(curve: Curve, levels: int, black: float, levelling: float = 0) -> tuple[Array, Array]:
-    """The curve's colours and scatter, with more levels for ink heavier than any that was painted.
-
-    No ink darkens for ever: this one levels off at the share `levelling` of its darkest band's light.
-    """
+def continued(curve: Curve, levels: int, black: float) -> tuple[Array, Array]:
+    """The curve's colours and scatter, with more levels for ink heavier than any that was painted."""
     paper, last = curve.colours[[0, -1]]
     end, room = (last - paper) @ curve.axis, (np.maximum(curve.axis, 0) - paper) @ curve.axis
     depths = end + max(min(REACH * end, 0.97 * room) - end, 0) * np.linspace(0, 1, levels + 1)[1:] ** 1.3
-    heavier = _onward(curve.colours, curve.axis, depths, black, levelling)
+    heavier = _onward(curve.colours, curve.axis, depths, black)
     doubt = np.multiply.outer(np.square(DOUBT * (heavier - last)).sum(1), np.eye(3))
     return np.r_[curve.colours, heavier], np.r_[curve.scatter, curve.scatter[-3:].mean(0) + doubt]
+
+
+def frayed(colours: Array, scatter: Array, axis: Array, core: int, extent: float) -> tuple[Array, Array]:
+    """The curve widened to take in the edges of strokes whose cores are as heavy as level `core`.
+
+    A pixel on an edge is part paper and part core. That is greyer than a thin, even layer of the same ink,
+    and would otherwise pass for a trace of a second ink.
+    """
+    paper, heavy = to_bands(colours[[0, core]])
+    edges = np.maximum(
+        from_bands(paper + np.linspace(0, 1, 50)[:, None] ** 0.5 * (heavy - paper)), colours.min()
+    )
+    reached = np.maximum.accumulate(edges @ axis)
+    offsets = np.stack([np.interp(colours @ axis, reached, channel) for channel in edges.T], -1) - colours
+    offsets[0] = offsets[core:] = 0
+    offsets *= extent
+    return colours + offsets / 2, scatter + offsets[:, :, None] * offsets[:, None, :]

@@ -12,8 +12,8 @@ from inksplit.separation.samples import Samples
 
 VISIBLE = 3.0  # standard deviations by which a covered stroke must differ from the cover alone
 EXPLAINED = 5.0  # standard deviations within which a colour belongs to a swatch
+RARE = 0.01  # a thickness of cover that is rarer than this is not taken to explain a stroke away
 DRIFT, LIGHTING = 0.01, 0.03  # how much an ordinary page differs from the painted part: by channel; overall
-SEEN = 0.005  # the share of the cover at which an unpainted level counts as present on the page
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,12 @@ class Limits:
 def fit_limits(samples: Samples) -> Limits:
     palette = fit_palette(samples)
     stroke = np.linalg.norm(palette.desired_curve - samples.desired.mean(0), axis=1).argmin()
-    present = palette.shares[0] > SEEN * palette.shares[0, 1:].sum()
-    present[:-HEAVIER_COVER] = True
     # A stroke must differ from every thickness of the cover, not only from the one that lies over it.
-    offsets = palette.swatches[stroke, :, None] - palette.swatches[0, present]
-    scatter = (palette.scatter[stroke, :, None] + palette.scatter[0, present]) / 2
-    return Limits(palette, np.sqrt(distances(offsets[..., None, :], scatter)[..., 0].min(1)))
+    offsets = palette.swatches[stroke, :, None] - palette.swatches[0]
+    scatter = (palette.scatter[stroke, :, None] + palette.scatter[0]) / 2
+    apart = distances(offsets[..., None, :], scatter)[..., 0]
+    covers = palette.shares[0]
+    rival = covers > RARE * covers[:, None]
+    rival[:, -HEAVIER_COVER:] &= covers[-HEAVIER_COVER:] > RARE * covers[1:].sum()
+    np.fill_diagonal(rival, True)
+    return Limits(palette, np.sqrt(np.where(rival, apart, np.inf).min(1)))

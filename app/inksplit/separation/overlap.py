@@ -39,15 +39,16 @@ class Overlap(Palette):
 
     def remove(self, rgb: Array) -> Array:
         rgb = np.asarray(rgb, np.float32)
-        coarse = _interpolate(self._coarse, rgb)
+        coarse = self._roughly(rgb)
         shift, distance = coarse[:, :3], coarse[:, 3]
         near = np.flatnonzero(distance < NEAR[1])
         exact = self._shift(rgb[near])
         shift[near] = exact + _ramp(distance[near], NEAR)[:, None] * (shift[near] - exact)
-        return rgb + shift
+        white = max(1.0, float(self.desired_curve.max()))
+        return np.clip(rgb + shift, np.minimum(rgb, self.black), np.maximum(rgb, white))
 
     def amount(self, rgb: Array) -> Array:
-        known = 1 - _ramp(_interpolate(self._coarse, rgb)[:, 3], FOREIGN)
+        known = 1 - _ramp(self._roughly(rgb)[:, 3], FOREIGN)
         return known * ((self.remove(rgb) - self.paper) @ self.stroke) / (self.stroke @ self.stroke)
 
     def residual(self, rgb: Array) -> Array:
@@ -75,9 +76,19 @@ class Overlap(Palette):
         return np.einsum("nij,nj->ni", maps[..., :3], rgb) + maps[..., 3]
 
     @cached_property
+    def _span(self) -> tuple[float, float]:
+        """The lattice's start and length. Calibrated colours can lie outside 0-1."""
+        start = min(0.0, float(self.swatches.min()))
+        return start, max(1.0, float(self.swatches.max())) - start
+
+    def _roughly(self, rgb: Array) -> Array:
+        return _interpolate(self._coarse, (rgb - self._span[0]) / self._span[1])
+
+    @cached_property
     def _coarse(self) -> Array:
         """The shift and the distance on a coarse lattice. Far from the palette both change slowly."""
         nodes = np.indices((COARSE,) * 3, np.float32).reshape(3, -1).T / (COARSE - 1)
+        nodes = self._span[0] + self._span[1] * nodes
         spheres, _ = quadrics(self.swatches, np.broadcast_to(np.eye(3), self.scatter.shape))
         distance = least(terms(nodes), spheres)
         shift = self._shift(nodes) * (1 - _ramp(distance, FOREIGN))[:, None]
@@ -126,7 +137,9 @@ def explain(model: Overlap) -> list[str]:
         f"The chart has {desired_levels} levels of the desired ink (desired_curve) by {cover_levels} of the "
         "cover (cover_curve), with the covariance of each level (desired_scatter, cover_scatter); colours "
         f"are on 0-1 and level 0 is the paper. The last {HEAVIER_DESIRED} and {HEAVIER_COVER} levels were "
-        "not measured: they continue each curve to ink heavier than any painted.",
+        "not measured: they continue each curve to ink heavier than any painted. On this page "
+        f"{model.shares[:, -HEAVIER_COVER:].sum() / model.shares[:, 1:].sum():.0%} of the cover is put in "
+        "those levels; the smaller that share, the safer the result.",
         "For a swatch, both colours are turned to light by the sRGB curve, mixed into three broad bands "
         f"(rows {bands}; plus 0.003) and divided by the paper's bands, which gives d for the desired ink "
         "and u for the cover. The overlap is u - max(u - g, 0) exp(-h t) min((1 - d) / (1 - g), 1), where t "

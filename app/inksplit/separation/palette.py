@@ -12,15 +12,17 @@ from typing import Any
 import numpy as np
 
 from inksplit.basics import Array
-from inksplit.separation.curves import continued, from_bands, to_bands, trace
+from inksplit.separation.curves import continued, frayed, from_bands, to_bands, trace
 from inksplit.separation.samples import Samples, draw
 
 DESIRED_LEVELS, HEAVIER_DESIRED = 12, 2
 COVER_LEVELS, HEAVIER_COVER = 24, 6
 USUAL_GLARE, USUAL_HIDING = 0.02, 0.05
-GLARES, HIDINGS, LEVELLINGS = (0.0, 0.035, 0.05), (0.0, 0.15, 0.3, 0.5, 0.8, 1.2), (0.4, 0.7)
+GLARES, HIDINGS = (0.0, 0.035, 0.05), (0.0, 0.15, 0.3, 0.5, 0.8)
 EVIDENCE = 300  # the page counts as this many independent pixels against the usual law
 OTHER = 0.1  # the likelihood of a colour that belongs to no swatch
+FRAYS = (0.15, 0.35)  # how far towards the colours of stroke edges the cover's curve may be widened
+CORE = 0.99  # the share of the page's cover that is no heavier than a stroke's core
 TAIL = 2.0  # the continued levels are about this much wider than the painted ones
 CLIPPED = 0.02  # a channel this near to black has been cut off
 LEAST_SCATTER = 0.003
@@ -201,9 +203,11 @@ def fit_palette(samples: Samples) -> Palette:
     strokes = np.pad(desired.counts[1:] / max(desired.counts[1:].sum(), 1), (0, HEAVIER_DESIRED)) + 0.003
     page = _Page(samples, usual.paper, strokes, shares.size)
 
-    ends = [continued(cover, HEAVIER_COVER, black, levelling) for levelling in LEVELLINGS]
     best = page.counted(usual, rounds=8)
-    best = page.best(best, [{"cover_curve": curve, "cover_scatter": scatter} for curve, scatter in ends])
+    covers = np.cumsum(best[1].shares[0, 1:])
+    core = 1 + int(np.searchsorted(covers, CORE * covers[-1]))
+    edged = [frayed(*curves[2:], cover.axis, core, extent) for extent in FRAYS]
+    best = page.best(best, [{"cover_curve": curve, "cover_scatter": scatter} for curve, scatter in edged])
     best = page.best(best, [{"hiding": hiding} for hiding in HIDINGS])
     best = page.best(best, [{"glare": glare} for glare in GLARES])
     nearby = max(0.8 * best[1].hiding - 0.04, 0.0), 1.2 * best[1].hiding + 0.05
