@@ -144,7 +144,6 @@ def compare(
     page: int = 1,
     profile: File | Profile | None = None,
     levels: Levels | None = None,
-    cleaning: Cleaning | None = None,
     save_case: File | None = None,
     details: Details | None = None,
     pack: bool = False,
@@ -157,7 +156,6 @@ def compare(
         pooling=pooling,
         passes=(Pass(_strokes(masks)),),
         levels=levels or Levels(),
-        cleaning=cleaning or Cleaning(),
         profile=_profile(profile),
     )
     return _run(

@@ -68,6 +68,8 @@ class Analysis:
             raise Refusal(f"There is no view called {self.view}; choose from {', '.join(VIEWS[self.mode])}.")
         if not 1 <= len(self.passes) <= MOST_PASSES:
             raise Refusal(f"An analysis cannot have {len(self.passes)} passes; use 1 to {MOST_PASSES}.")
+        if self.mode == "compare" and self.cleaning != Cleaning():
+            raise Refusal("A comparison's error rates hold only for a scan as it is; turn cleaning off.")
         if not 0 <= self.pooling <= MOST_POOLING:
             raise Refusal(f"Pooling cannot be {self.pooling}; give 0 to {MOST_POOLING:g}.")
 

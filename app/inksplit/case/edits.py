@@ -7,6 +7,7 @@ from inksplit.basics import UNDESIRED
 from inksplit.case.case import Analysis, Case, Page, Pass
 from inksplit.case.choices import VIEWS
 from inksplit.imaging.marks import Stroke
+from inksplit.separation.cleaning import Cleaning
 
 T = TypeVar("T")
 UNDO_STEPS = 1000
@@ -24,6 +25,8 @@ def changed(analysis: Analysis, **changes: Any) -> Analysis:
     """The record goes, unless the change cannot alter the result."""
     if changes.get("mode", analysis.mode) != analysis.mode:
         changes.setdefault("view", next(iter(VIEWS[changes["mode"]])))
+    if changes.get("mode") == "compare":
+        changes["cleaning"] = Cleaning()
     return replace(
         analysis, record=analysis.record if changes.keys() <= {"name", "crop"} else None, **changes
     )

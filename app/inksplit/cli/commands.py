@@ -38,14 +38,13 @@ def _warn(warnings: Iterable[str]) -> None:
 
 
 def _settings(args: Namespace) -> dict[str, Any]:
-    from inksplit.api import Cleaning, Details, Levels
+    from inksplit.api import Details, Levels
 
     return {
         "view": args.view,
         "page": args.page,
         "profile": args.profile,
         "levels": Levels(args.black, args.white, args.gamma),
-        "cleaning": Cleaning(args.even_paper, args.denoise, args.fringes),
         "save_case": args.save_case,
         "pack": args.pack,
         "details": Details(args.case_id, args.item_id, args.examiner, args.notes, args.transcription),
@@ -55,9 +54,10 @@ def _settings(args: Namespace) -> dict[str, Any]:
 def separate(args: Namespace) -> None:
     from inksplit import api
 
+    settings = _settings(args) | {"cleaning": api.Cleaning(args.even_paper, args.denoise, args.fringes)}
     with _progress() as progress:
         result = api.separate(
-            args.scan, args.masks, args.output, method=args.method, progress=progress, **_settings(args)
+            args.scan, args.masks, args.output, method=args.method, progress=progress, **settings
         )
     _warn(result.source.scan.warnings)
     if result.fits[0].method == "faded":

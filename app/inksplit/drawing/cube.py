@@ -78,8 +78,12 @@ def _project(colours: Array, rect: QRectF, viewpoint: Viewpoint, focus: Array) -
     return (colours - focus) @ axes + [rect.center().x(), rect.center().y(), 0]
 
 
-def _label(painter: QPainter, place: Array, text: str) -> None:
-    painter.drawText(QRectF(place[0] - 50, place[1] - 20, 100, 40), Qt.AlignmentFlag.AlignCenter, text)
+def _label(painter: QPainter, place: Array, text: str, ink: QColor) -> None:
+    """On a plate, since an axis may end behind the cloud."""
+    plate = QRectF(0, 0, painter.fontMetrics().horizontalAdvance(text) + 6, painter.fontMetrics().height())
+    plate.moveCenter(QPointF(*place[:2]))
+    painter.fillRect(plate, QColor(0, 0, 0, 130) if ink.lightness() > 128 else QColor(255, 255, 255, 170))
+    painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
 
 
 def paint_cube(
@@ -105,7 +109,7 @@ def paint_cube(
     painter.setPen(ink)
     marks = np.vstack([np.eye(3) * 1.14 - 0.05, np.full(3, -0.05)])
     for place, text in zip(_project(marks, rect, viewpoint, focus), ("R 255", "G 255", "B 255", "0")):
-        _label(painter, place, text)
+        _label(painter, place, text, ink)
     line = painter.fontMetrics().height()
     for row, (label, tip) in enumerate(cloud.inks.items()):
         start, end = _project(np.array([cloud.paper, tip]), rect, viewpoint, focus)[:, :2]

@@ -78,11 +78,13 @@ class AnalysisPanel(QWidget):
         form.addRow(self._heading("Levels of the result"))
         for name, dial in self.levels.items():
             form.addRow(name.capitalize(), dial)
+        first = form.rowCount()
         form.addRow(self._heading("Cleaning"))
         form.addRow(text("These look at neighbouring pixels, and the report says so.", quiet=True))
         form.addRow("Even paper", self.even)
         form.addRow("Denoise", self.denoise)
         form.addRow(self.fringes)
+        self._cleaning = range(first, form.rowCount())
 
     @staticmethod
     def _heading(words: str) -> QWidget:
@@ -140,6 +142,8 @@ class AnalysisPanel(QWidget):
         self.view.offer(VIEWS[analysis.mode], analysis.view)
         for index in self._separating:
             self._form.setRowVisible(index, analysis.mode == "separate")
+        for index in self._cleaning:
+            self._form.setRowVisible(index, analysis.mode != "compare")
         for widget in (self.pooling, self._published):
             self._form.setRowVisible(widget, analysis.mode == "compare")
         self.pooling.show_value(analysis.pooling)

@@ -1,0 +1,173 @@
+import errno
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import pages
+from inksplit import api
+from inksplit.case import edits
+from inksplit.case.case import Analysis, Case, Details, Pass
+from inksplit.case.evidence import pages_of, read_page
+from inksplit.case.file import load_case, save_case, sealed
+from inksplit.imaging.marks import Stroke, rasterise
+from inksplit.storage import sha256
+
+STROKES = tuple(Stroke(label, points, pages.BRUSH) for label, points in pages.STROKES)
+
+
+def painted(*scans, strokes=STROKES):
+    analysis = Analysis(passes=(Pass(strokes),))
+    found = [replace(pages_of(scan, sha256(scan), 1)[0], analyses=(analysis,)) for scan in scans]
+    return sealed(Case(tuple(found), Details("2026/<1>", "Pièce 筆", notes="two\nlines")))
+
+
+@pytest.fixture
+def saved(tmp_path, scan, masks):
+    api.separate(scan, masks, tmp_path / "out.tif", save_case=tmp_path / "a.inksplit")
+    return tmp_path / "a.inksplit"
+
+
+def rewrite(path, change):
+    with zipfile.ZipFile(path) as archive:
+        data = json.loads(archive.read("case.json"))
+    change(data)
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("case.json", json.dumps(data))
+
+
+def failures(path):
+    return [str(check) for check in api.verify(path).checks if check.passed is False]
+
+
+def test_a_case_comes_back_whole_and_erased_strokes_stay_erased(tmp_path, scan):
+    case = painted(scan, strokes=(*STROKES, Stroke(0, ((0, 0), (100, 240)), shape="rectangle")))
+    save_case(case, tmp_path / "a.inksplit")
+    again = load_case(tmp_path / "a.inksplit")
+    analysis = again.pages[0].analyses[0]
+    assert again == case and analysis.record == case.pages[0].analyses[0].record
+    assert not rasterise(analysis.passes[0].strokes, (360, 240)).within((0, 0, 101, 240)).any()
+
+
+def test_a_case_holds_no_folder_names(saved, tmp_path):
+    assert tmp_path.name.encode() not in zipfile.ZipFile(saved).read("case.json")
+
+
+def test_a_moved_folder_verifies(saved, tmp_path_factory):
+    moved = Path(shutil.move(saved.parent, tmp_path_factory.mktemp("elsewhere")))
+    assert [check.passed for check in api.verify(moved / saved.name).checks] == [True] * 4
+
+
+def test_renamed_evidence_is_found_by_its_hash(saved, scan):
+    scan.rename(scan.with_name("other name"))
+    assert not failures(saved)
+
+
+def test_a_changed_scan_fails_even_beside_a_good_copy(saved, scan):
+    shutil.copy(scan, scan.with_name("backup.tif"))
+    pages.write(scan, pages.page(seed=1))
+    assert "has changed" in failures(saved)[0]
+
+
+def test_a_changed_export_fails(saved, tmp_path):
+    pages.write(tmp_path / "out.tif", pages.page())
+    assert failures(saved) == ["FAILED: file out.tif: has changed since it was exported"]
+
+
+def test_a_changed_setting_is_reported_with_the_size_of_the_difference(saved):
+    rewrite(saved, lambda data: data["case"]["pages"][0]["analyses"][0]["levels"].update(black=0.1))
+    (failure,) = failures(saved)
+    assert "differs by at most" in failure and "of 255 levels" in failure
+
+
+def test_swapped_file_names_never_swap_the_masks(tmp_path):
+    one, two = (pages.write(tmp_path / f"{n}.tif", pages.page(seed=n)) for n in (1, 2))
+    save_case(painted(one, two), tmp_path / "a.inksplit")
+    one.rename(tmp_path / "x"), two.rename(one), (tmp_path / "x").rename(two)
+    case = load_case(tmp_path / "a.inksplit")
+    assert np.array_equal(read_page(case.pages[0]).pixels, pages.page(seed=1))
+    assert not failures(tmp_path / "a.inksplit")
+
+
+def test_packed_evidence_travels_and_stays_packed(tmp_path, scan, tmp_path_factory):
+    away = tmp_path_factory.mktemp("away")
+    save_case(painted(scan), away / "a.inksplit", pack=True)
+    scan.unlink()
+    save_case(load_case(away / "a.inksplit"), away / "b.inksplit")
+    (away / "a.inksplit").unlink()
+    assert [check.passed for check in api.verify(away / "b.inksplit").checks] == [True, True]
+
+
+def test_missing_evidence_is_named(saved, scan):
+    scan.unlink()
+    assert "scan.tif is missing" in failures(saved)[0]
+
+
+def test_a_case_is_never_saved_over_its_evidence(scan):
+    with pytest.raises(api.Refusal, match="overwrite"):
+        save_case(painted(scan), scan)
+
+
+def test_an_edit_drops_the_record_but_a_new_name_does_not(scan):
+    analysis = painted(scan).pages[0].analyses[0]
+    assert edits.changed(analysis, name="b").record and not edits.changed(analysis, view="residual").record
+
+
+def test_a_comparison_is_never_made_on_a_cleaned_scan():
+    cleaned = Analysis(cleaning=api.Cleaning(denoise=2))
+    assert edits.changed(cleaned, mode="compare").cleaning == api.Cleaning()
+    with pytest.raises(api.Refusal, match="cleaning"):
+        replace(cleaned, mode="compare", view="grey")
+
+
+def test_a_newer_case_is_refused_as_newer(saved):
+    rewrite(saved, lambda data: data.update(version=2, case="anything"))
+    with pytest.raises(api.Refusal, match="newer"):
+        load_case(saved)
+
+
+def test_damage_anywhere_is_refused_or_harmless(saved):
+    whole, good = saved.read_bytes(), load_case(saved)
+    refused = 0
+    for place in [*range(0, len(whole), 97), *range(len(whole) - 80, len(whole))]:
+        for data in (whole[:place], whole[:place] + bytes([whole[place] ^ 0x55]) + whole[place + 1 :]):
+            saved.write_bytes(data)
+            try:
+                assert load_case(saved) == good
+            except api.Refusal:
+                refused += 1
+    assert refused > len(whole) / 97
+
+
+@pytest.mark.parametrize("fault", [errno.ENOSPC, errno.EROFS])
+def test_a_full_or_read_only_disk_leaves_the_last_good_file(saved, monkeypatch, fault):
+    def fail(*_):
+        raise OSError(fault, os.strerror(fault))
+
+    case, before = load_case(saved), saved.read_bytes()
+    opener = Path.open
+    if fault == errno.ENOSPC:
+        monkeypatch.setattr(os, "fsync", fail)
+    else:
+        monkeypatch.setattr(Path, "open", lambda path, mode: opener(path, mode) if mode == "rb" else fail())
+    with pytest.raises(api.Refusal, match=os.strerror(fault)):
+        save_case(replace(case, details=Details("new")), saved)
+    monkeypatch.undo()
+    assert saved.read_bytes() == before and not list(saved.parent.glob(".*"))
+
+
+def test_being_killed_in_mid_save_leaves_the_last_good_file(saved):
+    script = (
+        "import os, sys, zipfile, pathlib; from inksplit.case.file import *; p = pathlib.Path(sys.argv[1]);"
+        "case = load_case(p); zipfile.ZipFile.writestr = lambda *_: os._exit(9); save_case(case, p)"
+    )
+    before = saved.read_bytes()
+    assert subprocess.run([sys.executable, "-c", script, saved]).returncode == 9
+    assert saved.read_bytes() == before

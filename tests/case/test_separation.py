@@ -1,0 +1,153 @@
+import json
+
+import numpy as np
+import pytest
+import tifffile
+
+import pages
+from inksplit import api
+from inksplit.basics import Cancelled
+from inksplit.case.choices import METHODS, VIEWS
+from inksplit.imaging.icc import adobe_rgb_profile
+from inksplit.imaging.read import read_scan
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_loose_strokes_uncover_the_writing(scan, masks, method):
+    result = api.pixels(api.separate(scan, masks, method=method))
+    assert pages.legibility(result) > 0.98
+    assert pages.ghost(result) < (25 if method == "svm" else 5) < pages.ghost(pages.page())
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_paper_whose_ink_straddles_pi_separates(tmp_path, masks, method):
+    paper = (240, 200, 210)
+    scan = pages.write(tmp_path / "pink.tif", pages.page(paper, (130, 70, 70), (120, 200, 190)))
+    result = api.pixels(api.separate(scan, masks, method=method))
+    assert pages.legibility(result) > 0.98 and pages.ghost(result, paper) < 20
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_swapping_the_masks_swaps_the_outputs(scan, method):
+    swapped = np.array([0, 1, 3, 2], np.uint8)[pages.labels()]
+    for view, mirror in (("undesired-removed", "desired-removed"), ("desired-amount", "undesired-amount")):
+        one = api.pixels(api.separate(scan, pages.labels(), method=method, view=view))
+        assert np.array_equal(one, api.pixels(api.separate(scan, swapped, method=method, view=mirror)))
+
+
+def test_density_is_the_printed_formula(scan, masks):
+    result = api.separate(scan, masks, method="density")
+    model, values = result.fits[0].model, -np.log((pages.page() + 1.0) / 255)
+    axes = [model.desired, model.undesired, np.cross(model.desired, model.undesired)]
+    cover = ((values - model.paper) @ np.linalg.inv(axes))[..., 1:2]
+    exact = 255 * np.exp(cover * model.undesired - values) - 1
+    assert np.abs(api.pixels(result) - exact.clip(0, 255)).max() < 1
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_false_colour_is_light_for_desired_and_dark_for_undesired(scan, masks, method):
+    grey = api.pixels(api.separate(scan, masks, method=method, view="false-colour"))[..., 0]
+    assert grey[70, 23] > 190 and grey[185:215, 20:340].mean() < 60
+    assert grey[10:30].mean() == pytest.approx(127.5, abs=3)
+
+
+@pytest.mark.parametrize("suffix", [".tif", ".png"])
+@pytest.mark.parametrize("view", VIEWS["separate"])
+def test_every_view_keeps_size_depth_resolution_and_profile(tmp_path, masks, view, suffix):
+    scan = pages.write(tmp_path / "deep.tif", pages.page(bits=16), iccprofile=adobe_rgb_profile())
+    result = api.separate(scan, masks, output := tmp_path / f"out{suffix}", method="density", view=view)
+    if view.endswith("removed"):
+        written = read_scan(output)
+        assert (written.icc, written.dpi) == (adobe_rgb_profile(), pytest.approx((300, 300), abs=0.01))
+        assert np.array_equal(written.pixels, api.pixels(result))
+    assert (api.pixels(result).dtype, api.pixels(result).shape) == (np.uint16, (240, 360, 3))
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_same_input_gives_the_same_bytes(tmp_path, scan, masks, method):
+    for name in ("a.tif", "b.tif"):
+        api.separate(scan, masks, tmp_path / name, method=method)
+    assert (tmp_path / "a.tif").read_bytes() == (tmp_path / "b.tif").read_bytes()
+
+
+def test_provenance_names_the_evidence_but_no_folder(tmp_path, scan, masks):
+    result = api.separate(scan, masks, tmp_path / "out.tif")
+    with tifffile.TiffFile(tmp_path / "out.tif") as file:
+        told = json.loads(file.pages[0].description)
+    assert told["evidence"] == {"name": "scan.tif", "page": 1, "sha256": result.source.scan.sha256}
+    assert tmp_path.name.encode() not in (tmp_path / "out.tif").read_bytes()
+
+
+def test_levels_stretch_the_result(scan, masks):
+    plain = api.pixels(api.separate(scan, masks)) / 255
+    levelled = api.pixels(api.separate(scan, masks, levels=api.Levels(0.2, 0.95, 0.5))) / 255
+    assert levelled == pytest.approx(((plain - 0.2) / 0.75).clip(0, 1) ** 2, abs=0.01)
+
+
+@pytest.mark.parametrize("method", ["overlap", "density"])
+def test_a_second_pass_removes_a_second_ink(tmp_path, method):
+    pixels, second = pages.page(), pages.labels(pages.STROKES[:2])
+    pixels[228:238] = (pixels[228:238] * np.array([0.95, 0.45, 0.6])).round()
+    second[229:237, 20:340] = 3
+    scan = pages.write(tmp_path / "three.tif", pixels)
+    result = api.pixels(api.separate(scan, [pages.labels(), second], method=method))
+    assert np.abs(result[230:236].mean((0, 1)) - pages.PAPER).max() < 6
+    assert pages.ghost(result) < 6 and pages.legibility(result) > 0.95
+
+
+def test_one_painted_ink_is_enhanced(tmp_path):
+    faint = pages.page(writing=(226, 220, 206), cover=pages.PAPER)
+    result = api.pixels(
+        api.separate(pages.write(tmp_path / "faint.tif", faint), pages.labels(pages.STROKES[:2]))
+    )
+    assert int(result[20, 23, 1]) - int(result[70, 23, 1]) > 100
+
+
+def test_suggested_marks_are_enough_to_separate(scan):
+    labels = api.suggest(scan)
+    views = [api.pixels(api.separate(scan, labels, view=view)) for view in list(VIEWS["separate"])[:2]]
+    assert max(map(pages.legibility, views)) > 0.95
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_masks_on_blank_paper_are_refused(tmp_path, masks, method):
+    scan = pages.write(tmp_path / "blank.tif", pages.page(writing=pages.PAPER, cover=pages.PAPER))
+    with pytest.raises(api.Refusal, match="paper"):
+        api.separate(scan, masks, method=method)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("noise", [0, 2])
+def test_both_masks_on_one_colour_are_refused(tmp_path, masks, method, noise):
+    pixels = np.random.default_rng(0).normal(0, noise, (240, 360, 3)) + pages.PAPER
+    pixels[50:] += np.subtract((50, 60, 150), pages.PAPER)
+    with pytest.raises(api.Refusal, match=r"alike|same colour|told apart"):
+        api.separate(pages.write(tmp_path / "flat.tif", pixels.round().astype("u1")), masks, method=method)
+
+
+@pytest.mark.parametrize(("label", "name"), [(1, "background"), (2, "desired"), (3, "undesired")])
+def test_a_missing_mask_is_named(scan, label, name):
+    with pytest.raises(api.Refusal, match=f"The {name} mask"):
+        api.separate(scan, np.where(pages.labels() == label, 0, pages.labels()), method="svm")
+
+
+def test_no_route_to_an_input_can_be_written_over(tmp_path):
+    scan, masks = pages.write(tmp_path / "a.tif", pages.page()), pages.write_masks(tmp_path / "m.png")
+    (tmp_path / "soft.tif").symlink_to(scan)
+    (tmp_path / "hard.tif").hardlink_to(scan)
+    before = scan.read_bytes()
+    for target in (scan, masks, tmp_path / "soft.tif", tmp_path / "hard.tif"):
+        with pytest.raises(api.Refusal, match="overwrite"):
+            api.separate(scan, masks, target)
+    assert scan.read_bytes() == before
+
+
+def test_cancelling_keeps_the_earlier_file(tmp_path, scan, masks):
+    def stop(share):
+        if list(tmp_path.glob(".*.part")):
+            raise Cancelled
+
+    (output := tmp_path / "out.tif").write_bytes(b"earlier")
+    with pytest.raises(Cancelled):
+        api.separate(scan, masks, output, progress=stop)
+    assert output.read_bytes() == b"earlier" and not list(tmp_path.glob(".*"))

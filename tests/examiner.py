@@ -1,0 +1,82 @@
+"""Drives the window as a person would, with mouse and key events. The benchmark uses it too."""
+
+import time
+
+from PySide6.QtCore import QEvent, QPointF, Qt
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from inksplit.drawing.images import to_array
+from inksplit.gui.actions import LABELS
+
+LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
+BRUSHES = {label: name for name, label in LABELS.items()}
+
+
+def mouse(widget, kind, position, button=LEFT):
+    """QTest's own mouse has only whole logical pixels, which cannot reach every device pixel."""
+    kinds = {
+        "press": (QEvent.Type.MouseButtonPress, button, button),
+        "move": (QEvent.Type.MouseMove, NONE, button),
+    }
+    event_type, changed, held = kinds.get(kind, (QEvent.Type.MouseButtonRelease, button, NONE))
+    where = QPointF(position)
+    event = QMouseEvent(
+        event_type, where, widget.mapToGlobal(where), changed, held, Qt.KeyboardModifier.NoModifier
+    )
+    QApplication.sendEvent(widget, event)
+
+
+def drag(widget, positions, button=LEFT):
+    mouse(widget, "press", positions[0], button)
+    for position in positions[1:]:
+        mouse(widget, "move", position, button)
+    mouse(widget, "release", positions[-1], button)
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while True:
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        if condition():
+            return
+        assert time.monotonic() < deadline, "the window never got there"
+        time.sleep(0.001)
+
+
+class Examiner:
+    def __init__(self, window):
+        self.window, self.canvas, self.session, self.live = window, window.canvas, window.session, window.live
+
+    def settle(self):
+        wait_for(lambda: not (self.live.busy or self.window.jobs.meters))
+        self.canvas.repaint()
+        wait_for(lambda: not (self.canvas.isVisible() and self.canvas.unfinished))
+
+    def open(self, path):
+        self.window.cases.open(path)
+        self.settle()
+
+    def do(self, *names):
+        for name in names:
+            assert self.window.commands[name].isEnabled(), name
+            self.window.commands[name].trigger()
+            self.settle()
+
+    def at(self, points):
+        return [self.canvas.position_of((x + 0.5, y + 0.5)) for x, y in points]
+
+    def stroke(self, label, points, width=None):
+        button = self.window.workspace.bar.widgetForAction(self.window.commands[BRUSHES[label]])
+        QTest.mouseClick(button, LEFT)
+        if width:
+            self.window.workspace.width_box.setValue(width)
+        drag(self.canvas, self.at(points))
+
+    def labels(self):
+        return self.session.marks.within((0, 0, *self.session.scan.size))
+
+    def seen(self):
+        return to_array(self.canvas.grab().toImage())

@@ -1,0 +1,135 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pypdfium2
+import pytest
+import tifffile
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+import pages
+from examiner import LEFT, wait_for
+from inksplit.case.samples import SAMPLES
+from inksplit.gui.launch import catch_errors
+from inksplit.gui.recovery import abandoned
+
+
+def test_paint_save_move_reopen_verify_and_report(painted, talk, tmp_path, tmp_path_factory, qtbot):
+    qtbot.keyClicks(painted.window.docks.details.lines["case_id"], "K-17 <b>")
+    talk.replies += [tmp_path / "first.tif", tmp_path / "a.inksplit"]
+    painted.do("export", "save", "close")
+    moved = Path(shutil.move(tmp_path, tmp_path_factory.mktemp("elsewhere")))
+    painted.open(moved / "a.inksplit")
+    painted.do("verify")
+    assert "verifies: 4 of 4" in talk.shown[-1]
+    talk.replies += [moved / "second.tif", moved / "report.pdf"]
+    painted.do("export", "report")
+    assert np.array_equal(tifffile.imread(moved / "first.tif"), tifffile.imread(moved / "second.tif"))
+    assert "K-17 <b>" in pypdfium2.PdfDocument(moved / "report.pdf")[0].get_textpage().get_text_bounded()
+    assert [export.kind for export in painted.session.case.exports] == ["result", "result", "report"]
+
+
+def test_closing_with_unsaved_painting_asks_first(painted, talk):
+    talk.replies += ["Cancel", "Save", None]
+    assert not painted.window.close() and not painted.window.close()
+    assert "unsaved" in talk.shown[0] and painted.session.marks.painted == {1, 2, 3}
+
+
+@pytest.mark.parametrize(
+    "command", ["export", "export-masks", "export-features", "convert", "report", "save-as"]
+)
+def test_nothing_is_written_onto_the_scan(painted, talk, scan, command):
+    before = scan.read_bytes()
+    talk.replies += [scan]
+    painted.do(command)
+    assert "overwrite" in talk.shown[-1] and scan.read_bytes() == before
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [(b"", "empty"), (b"II*\0junk", "damaged"), (b"hello", "format")]
+)
+def test_a_bad_file_leaves_the_open_work_as_it_was(painted, talk, tmp_path, content, cause):
+    case = painted.session.case
+    (tmp_path / "bad.tif").write_bytes(content)
+    painted.open(tmp_path / "bad.tif")
+    assert cause in talk.shown[-1] and painted.session.case is case and painted.live.preview.result
+
+
+def test_imported_masks_of_another_size_change_nothing(painted, talk, tmp_path):
+    labels = painted.labels()
+    talk.replies += [pages.write_masks(tmp_path / "m.png", labels[1:])]
+    painted.do("import-masks")
+    assert "size" in talk.shown[-1] and np.array_equal(painted.labels(), labels)
+
+
+def test_work_is_recovered_after_a_crash(painted, launch, talk):
+    autosave = painted.window.cases.autosave
+    wait_for(autosave.path.exists)
+    assert not list(abandoned())  # its program is still running
+    shutil.copy(autosave.path, autosave.path.with_stem("crashed"))
+    second = launch()
+    talk.replies += ["Recover"]
+    second.window.cases.offer_recovery()
+    assert np.array_equal(second.labels(), painted.labels()) and second.session.unsaved
+    assert second.window.cases.autosave.path.exists() and not list(abandoned())
+
+
+def test_an_unexpected_error_shows_a_dialog_and_keeps_the_work(painted, talk, monkeypatch):
+    monkeypatch.setattr("sys.excepthook", None)
+    catch_errors(painted.window)
+    monkeypatch.setattr(painted.canvas, "zoom", lambda _: 1 / 0)
+    painted.do("zoom-in")
+    wait_for(lambda: talk.shown and painted.window.cases.autosave.path.exists())
+    assert "unexpected" in talk.shown[0] and painted.session.marks.painted == {1, 2, 3}
+
+
+def test_each_page_keeps_its_own_painting(user, talk, tmp_path, qtbot):
+    with tifffile.TiffWriter(tmp_path / "book.tif") as book:
+        book.write(pages.page()[..., 0])
+        for pixels in (pages.page(), pages.page()[:100]):
+            book.write(pixels, photometric="rgb")
+    user.open(tmp_path / "book.tif")
+    strip = user.window.workspace.pages
+    assert (strip.isVisible(), strip.count(), user.session.scan.page) == (True, 3, 2)
+    user.stroke(1, [(20, 20), (90, 20)])
+    for index, shown in ((0, 2), (2, 3)):
+        qtbot.mouseClick(strip.viewport(), LEFT, pos=strip.visualItemRect(strip.item(index)).center())
+        user.settle()
+        assert user.session.scan.page == strip.currentRow() + 1 == shown
+    assert "colour" in talk.shown[0] and not user.session.marks.painted
+    user.do("previous-page")
+    assert user.session.marks.painted == {1}
+    user.do("next-page", "undo")
+    assert user.session.scan.page == 2 and not user.session.marks.painted
+
+
+def test_a_dropped_file_opens_and_is_listed_as_recent(user, scan):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(scan)])
+    for event in (QDragEnterEvent, QDropEvent):
+        keys = Qt.KeyboardModifier.NoModifier
+        QApplication.sendEvent(user.window, event(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, keys))
+    wait_for(lambda: user.session.is_open)
+    facts = user.window.docks.evidence.values
+    assert facts["SHA-256"].text().replace("\n", "") == user.session.scan.sha256
+    assert user.window.start.recent.item(0).text().startswith("scan.tif")
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_a_sample_opens_ready_painted_and_is_never_saved_over(user, qtbot, name):
+    qtbot.mouseClick(user.window.start.samples[name], LEFT)
+    user.settle()
+    assert user.live.preview.result and user.session.path is None
+    if name == "addition":
+        assert user.window.docks.finding.headline.text() == "A colour difference was found"
+
+
+def test_plots_an_exhibit_and_a_batch_are_written_and_logged(painted, talk, tmp_path, scan):
+    names = [tmp_path / name for name in ("features.png", "cube.png", "exhibit.png")]
+    talk.replies += [*names[:2], "Caption", names[2], [scan], tmp_path / "batch"]
+    painted.do("export-features", "export-cube", "exhibit", "batch")
+    logged = [Path(export.path) for export in painted.session.case.exports]
+    assert logged == [*names, tmp_path / "batch/manifest.json"]
+    assert all(path.stat().st_size > 10_000 for path in names) and "1 of 1 pages" in talk.shown[-1]
