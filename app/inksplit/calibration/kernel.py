@@ -61,7 +61,7 @@ def fit_kernels(points: Array, values: Array, reaches: tuple[float, ...]) -> Ker
             error = np.linalg.norm(missed, axis=1).mean()
             if error < least:
                 weights = to_weights @ (projected / (strengths + ridge)[:, None])
-                best, least = Kernels(centres, weights.round(7), reach), error
+                best, least = Kernels(centres, weights.round(7), float(reach)), error
     return best
 
 
