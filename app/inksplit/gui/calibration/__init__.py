@@ -1,0 +1,1 @@
+"""The calibration side panel and the profile builder."""
