@@ -12,15 +12,17 @@ from PySide6.QtGui import QFontDatabase
 
 from inksplit import api
 from inksplit.basics import Cancelled, Refusal
+from inksplit.calibration.colorimetry import lab_to_wide
 from inksplit.case.case import Analysis, Details, Levels, Pass
 from inksplit.case.edits import with_analysis
 from inksplit.case.export import logged
 from inksplit.case.file import load_case
+from inksplit.profiles.build import calibrate
 from inksplit.report import report
 from inksplit.report.pdf import write_report
 from inksplit.separation.cleaning import Cleaning
 from inksplit.separation.comparison.finding import ERROR_RATES
-from inksplit.storage import sha256
+from inksplit.storage import resource, sha256
 from report.reported import BLUE, GREEN, PAPER, RED, SVM, page, pictures, saved, texts
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -108,6 +110,23 @@ def test_a_chain_shows_every_step_and_the_published_method(tmp_path):
     text = " ".join(texts(reported(case)))
     wanted = ["published method (SVM)", "cannot see", "Colour noise", "power 1/2", "result of pass 1"]
     wanted += ["Pass 1. Method: Density", "Pass 2. Method: Overlap", "Ruifrok AC", "paper [3] = "]
+    assert [each for each in wanted if each not in text] == []
+
+
+def test_a_calibration_comes_with_its_error(tmp_path):
+    reference = resource("colour") / "colorchecker-after-2014.csv"
+    rows = [line.split(",") for line in reference.read_text().splitlines()[1:]]
+    rgb = 20 + 220 * lab_to_wide(np.array([row[-3:] for row in rows], float))
+    table = "".join(f"{row[0]},{r},{g},{b}\n" for row, (r, g, b) in zip(rows, rgb))
+    (tmp_path / "patches.csv").write_text(f"id,R,G,B\n{table}")
+    profile = calibrate(patches=tmp_path / "patches.csv", reference=reference)
+    text = " ".join(texts(reported(saved(tmp_path, replace(SVM, profile=profile)))))
+    wanted = [
+        profile.digest,
+        f"mean Delta E {profile.held_out_delta_e:.2f}",
+        "Calibration error",
+        "matrix.rows",
+    ]
     assert [each for each in wanted if each not in text] == []
 
 

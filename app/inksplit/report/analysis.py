@@ -7,6 +7,7 @@ from inksplit.basics import Progress, Refusal
 from inksplit.case.fitting import Fit, fit_passes
 from inksplit.case.result import Result, evaluate, with_method
 from inksplit.drawing.comparison import paint_comparison
+from inksplit.drawing.patches import paint_patches
 from inksplit.imaging.table import full_scale
 from inksplit.profiles.profile import Profile
 from inksplit.report import steps
@@ -39,10 +40,8 @@ def _calibration(profile: Profile) -> list[Block]:
         )
     )
     if profile.review:
-        from inksplit.drawing.patches import paint_patches
-
         caption = (
-            "Each patch of the chart, as estimated by a model that had not seen it, against its reference."
+            "The chart's patches, as estimated by a model that had not seen them, against the reference."
         )
         blocks.append(
             Figure(
@@ -193,7 +192,8 @@ def numbers(number: int, result: Result) -> list[Block]:
     """The analysis's part of the appendix."""
     blocks: list[Block] = []
     if (profile := result.source.profile) and profile.fit:
-        blocks += listing(f"Section {number}: calibration", profile.fit)
+        # Its kernels' weights are large and nearly cancel, so they need more figures.
+        blocks += listing(f"Section {number}: calibration", profile.fit, 10)
     for index, fit in enumerate(result.fits, 1):
         blocks += listing(f"Section {number}, pass {index}: {TITLES[fit.method]}", fit.model)
     if steps.needs_exchange(result):

@@ -15,24 +15,27 @@ PREFACE = (
 )
 
 
-def _entries(name: str, value: object) -> Iterator[str]:
+def _entries(name: str, value: object, form: str) -> Iterator[str]:
     if is_dataclass(value):
         for field in fields(value):
             if field.name not in LEFT_OUT:
-                yield from _entries(f"{name}.{field.name}".lstrip("."), getattr(value, field.name))
+                yield from _entries(f"{name}.{field.name}".lstrip("."), getattr(value, field.name), form)
     elif isinstance(value, dict | tuple | list):
         for key, each in value.items() if isinstance(value, dict) else enumerate(value):
-            yield from _entries(f"{name}.{key}", each)
+            yield from _entries(f"{name}.{key}", each, form)
     elif isinstance(value, np.ndarray) and value.ndim:
         shape = f"{name} [{' × '.join(map(str, value.shape))}]"
         if value.size > MOST_NUMBERS:
             yield f"{shape} is too long to print, and is in the case file"
         elif value.size:
             rows = value.reshape(-1, value.shape[-1]).tolist()
-            yield f"{shape} = " + "; ".join(" ".join(f"{number:.6g}" for number in row) for row in rows)
+            yield f"{shape} = " + "; ".join(" ".join(f"{number:{form}}" for number in row) for row in rows)
     elif value is not None:
-        yield f"{name} = {value:.6g}" if isinstance(value, float | np.floating) else f"{name} = {value}"
+        yield f"{name} = {value:{form}}" if isinstance(value, float | np.floating) else f"{name} = {value}"
 
 
-def listing(title: str, model: object) -> list[Block]:
-    return [Text(title, "heading"), *(Text(entry, "numbers") for entry in _entries("", model))]
+def listing(title: str, model: object, figures: int = 6) -> list[Block]:
+    return [
+        Text(title, "heading"),
+        *(Text(entry, "numbers") for entry in _entries("", model, f".{figures}g")),
+    ]

@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from inksplit.report.pictures import Picture
 
 Style = Literal["title", "section", "heading", "body", "strong", "small", "label", "hash", "numbers"]
-Plot = Callable[[QPainter, QRectF], None]
+Plot = Callable[[QPainter, QRectF], object]
 
 
 @dataclass(frozen=True)
