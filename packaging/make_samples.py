@@ -18,6 +18,10 @@ from inksplit.case.samples import SAMPLES
 from inksplit.imaging.marks import Stroke
 from inksplit.imaging.table import to_integers
 from inksplit.imaging.write import write_picture
+from inksplit.profiles.build import calibrate
+from inksplit.profiles.profile import save_profile
+from inksplit.profiles.standards import colorchecker
+from inksplit.simulation.chart import chart
 from inksplit.simulation.pages import DPI, sample
 from inksplit.storage import resource, sha256
 
@@ -42,6 +46,9 @@ def main() -> None:
         pages = (replace(pages_of(scan, sha256(scan), 1)[0], analyses=(analysis,)),)
         details = Details("Simulated sample", name, notes="This page was simulated; it is not evidence.")
         save_case(sealed(Case(pages, details), unwatched), folder / f"{name}.inksplit")
+    write(chart_path := folder / "simulated-chart.png", chart(colorchecker("after-2014").spectra))
+    profile = calibrate(chart_path, device="Simulated scanner of the samples")
+    save_profile(replace(profile, name="Sample (simulated scanner)"), folder / "simulated-scanner.json")
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 """Finding a case's evidence again. Only a file with the recorded hash is ever accepted."""
 
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
@@ -10,7 +10,7 @@ from inksplit.basics import Progress, Refusal, unwatched
 from inksplit.case.case import Evidence, Page
 from inksplit.imaging.read import read_scan
 from inksplit.imaging.scan import Scan
-from inksplit.storage import replacing, sha256
+from inksplit.storage import protect, replacing, sha256
 
 
 def pages_of(path: Path, digest: str, count: int) -> tuple[Page, ...]:
@@ -78,6 +78,14 @@ def locate(evidence: Evidence, near: Path | None = None) -> Path:
         if sha256(path) == evidence.sha256:
             return path
     raise lost(evidence)
+
+
+def protect_evidence(target: Path, evidence: Sequence[Evidence]) -> None:
+    """Refuse to write over evidence, even where it has been renamed or is a copy."""
+    protect(target, [Path(item.path) for item in evidence])
+    digests = {item.sha256 for item in evidence if target.is_file() and target.stat().st_size == item.length}
+    if digests and sha256(target) in digests:
+        protect(target, [target])
 
 
 def read_page(page: Page, progress: Progress = unwatched) -> Scan:

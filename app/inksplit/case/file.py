@@ -12,12 +12,12 @@ import msgspec
 
 from inksplit.basics import Progress, Refusal, unwatched
 from inksplit.case.case import Case, Evidence
-from inksplit.case.evidence import locate, member, read_page
+from inksplit.case.evidence import locate, member, protect_evidence, read_page
 from inksplit.case.export import record_of, software
 from inksplit.case.result import evaluate
 from inksplit.case.source import prepare
 from inksplit.imaging.scan import Scan
-from inksplit.storage import from_json, protect, reading, replacing, to_json
+from inksplit.storage import from_json, reading, replacing, to_json
 
 FORMAT, VERSION = "InkSplit case", 1
 SUFFIX = ".inksplit"
@@ -83,7 +83,7 @@ def write_case(case: Case, path: Path, packed: dict[str, Path] | None = None) ->
 
 def save_case(case: Case, path: Path, pack: bool = False) -> Case:
     """Evidence that came packed stays packed, since there may be no other copy. Gives the case as saved."""
-    protect(path, [Path(item.path) for item in case.evidence])
+    protect_evidence(path, case.evidence)
     path = path.resolve()
     packed = {member(item): locate(item) for item in case.evidence if pack or item.packed_in}
 

@@ -1,6 +1,7 @@
 """Opening, saving and leaving cases, and moving between their pages."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from datetime import datetime
 from functools import partial
 from pathlib import Path
@@ -10,7 +11,7 @@ from PySide6.QtWidgets import QMainWindow
 
 from inksplit.basics import Progress, Refusal
 from inksplit.case.case import Case
-from inksplit.case.edits import Place, with_pages
+from inksplit.case.edits import Place, with_analysis, with_pages
 from inksplit.case.evidence import pages_of, read_page
 from inksplit.case.file import SUFFIX, is_case, load_case, save_case, sealed
 from inksplit.gui import dialogs
@@ -86,6 +87,8 @@ class Cases(QObject):
             return  # it was saved over this very file just now, so what was read is out of date
         case, index, scan = found
         sample = path.resolve().parent == resource("samples").resolve()
+        if sample:  # its record is another processor's, and is there for the self-test
+            case = with_analysis(case, index, 0, replace(case.pages[index].analyses[0], record=None))
         self.session.open(case, scan, index, path.resolve() if is_case(path) and not sample else None)
         if not sample:
             self._remember(path)

@@ -91,7 +91,7 @@ def _unused(session: Session, name: str) -> str:
 def add_analysis(session: Session, copy: bool) -> None:
     analyses, current = session.page.analyses, session.analysis
     added = current if copy else Analysis(f"Analysis {len(analyses) + 1}", profile=current.profile)
-    added = replace(added, name=_unused(session, added.name))
+    added = replace(added, name=_unused(session, added.name), record=None)
     session.edit_page((*analyses, added), Place(session.place.page, len(analyses)))
 
 

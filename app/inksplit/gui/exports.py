@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMainWindow
 from inksplit.api import write_srgb
 from inksplit.basics import Progress
 from inksplit.case.case import Export
+from inksplit.case.evidence import protect_evidence
 from inksplit.case.export import export_result, logged, provenance
 from inksplit.case.file import sealed
 from inksplit.case.result import Result, evaluate
@@ -54,8 +55,11 @@ class Exports(QObject):
             session.place.page,
         )
 
+        evidence = session.case.evidence
+
         def job(progress: Progress) -> Export:
             protect(path, inputs)
+            protect_evidence(path, evidence)
             return write(path, progress) or logged(kind, path, page)
 
         self.jobs.start(f"Writing the {kind}", job, self._log)

@@ -51,11 +51,7 @@ class StartPage(QWidget):
         column.setSpacing(10)
         column.addStretch(2)
         column.addLayout(row(logo, title))
-        column.addWidget(
-            text(
-                "Remove an ink that is in the way, or see whether two inks differ."
-            )
-        )
+        column.addWidget(text("Remove an ink that is in the way, or see whether two inks differ."))
         column.addSpacing(6)
         column.addLayout(
             row(

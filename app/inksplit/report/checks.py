@@ -5,17 +5,17 @@ from pathlib import Path
 
 from inksplit.basics import Progress, Refusal
 from inksplit.case.case import Analysis, Case
+from inksplit.case.evidence import protect_evidence
 from inksplit.case.export import record_of
 from inksplit.case.result import Result
 from inksplit.case.verification import verify_case
-from inksplit.storage import protect, sha256
+from inksplit.storage import protect
 
 
 def protect_case(path: Path, case: Case) -> None:
     """Refuse to write over the evidence, or over a result that the log vouches for."""
     protect(path, [*case.inputs, *(Path(export.path) for export in case.exports if export.analysis)])
-    if path.is_file() and sha256(path) in {item.sha256 for item in case.evidence}:  # renamed, or a copy
-        protect(path, [path])
+    protect_evidence(path, case.evidence)
 
 
 def confirm_evidence(case: Case) -> None:

@@ -10,7 +10,7 @@ from inksplit.case.source import MOST_SAMPLES
 from inksplit.imaging.table import NODES, SIDE, full_scale
 from inksplit.report.blocks import Block, Table, Text, paragraphs
 from inksplit.separation import faded, overlap
-from inksplit.separation.features import DRAWN
+from inksplit.separation.features import BANDS, CANDIDATES, DRAWN, PENALTY
 from inksplit.separation.linear import Deconvolution
 from inksplit.separation.model import Model
 from inksplit.separation.samples import CLEAR_OF_PAPER
@@ -42,10 +42,11 @@ WORDS = {
     "svm": [
         "This is the method of Berger and Veenman (2009). An ink pixel's offset v = (vR, vG, vB) from the "
         "paper's colour P gives two angles, x = atan2(vG, vR) and y = π/2 − atan2(vB, |v|), which change "
-        f"little with the weight of a stroke. Up to {DRAWN} pixels of each ink were taken, evenly spaced "
-        "where the paper draws them at random, and x was unwrapped to within π of the centre given below. A "
-        "linear support vector machine (SVM, C = 1) found the line that best divides the two inks, after "
-        "both angles had been divided by one common standard deviation.",
+        "little with the weight of a stroke; x was unwrapped to within π of the centre given below. The "
+        f"paper draws {DRAWN} pixels of each ink at random. Here up to {CANDIDATES:,} evenly spaced pixels were "
+        f"sorted into {BANDS} equally full bands of x, and {DRAWN // BANDS} taken from each, evenly through its order "
+        f"in y. A linear support vector machine (SVM, C = {PENALTY:g}) found the line that best divides the two "
+        "inks, after both angles had been divided by one common standard deviation.",
         "The line between the two inks' means crosses the SVM's line. The two parameter points lie either "
         "side of that crossing, at right angles to the SVM's line and as far from it as the means are on "
         "average. A point (x, y) gives the direction (f cos x, f sin x, b), where b = tan(π/2 − y), f = √(1 "

@@ -9,6 +9,8 @@ from inksplit.basics import Array, Refusal
 from inksplit.separation.samples import Samples, draw
 
 DRAWN = 200  # samples a class, as in the paper
+CANDIDATES, BANDS = 10_000, 10
+PENALTY = 0.1  # the SVM's C; under a harder margin a few stray pixels swing the line
 ALIKE = (
     "The desired and undesired masks cover colours too alike to separate; paint each ink where it "
     "stands alone."
@@ -50,6 +52,12 @@ def _centre(*clusters: Array) -> float:
     return float(np.angle(sum(headings)))
 
 
+def _representatives(features: Array) -> Array:
+    """A repeatable draw with the cluster's own spread: evenly through y in each of ten equal bands of x."""
+    bands = np.array_split(features[np.argsort(features[:, 0], kind="stable")], BANDS)
+    return np.vstack([draw(band[np.argsort(band[:, 1], kind="stable")], DRAWN // BANDS) for band in bands])
+
+
 def _svm_line(desired: Array, undesired: Array) -> tuple[Array, float]:
     """Weights w and offset b, with w . feature + b = +1 and -1 on the margins."""
     if tuple(desired.mean(0)) > tuple(undesired.mean(0)):
@@ -61,7 +69,7 @@ def _svm_line(desired: Array, undesired: Array) -> tuple[Array, float]:
 
     points = np.vstack([desired, undesired])
     middle, scale = points.mean(0), np.sqrt(points.var(0).mean())  # one factor keeps right angles
-    svm = SVC(kernel="linear", C=1, max_iter=100_000)
+    svm = SVC(kernel="linear", C=PENALTY, max_iter=100_000)
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
         svm.fit((points - middle) / scale, np.arange(len(points)) < len(desired))
     weights = svm.coef_[0] / scale
@@ -69,9 +77,9 @@ def _svm_line(desired: Array, undesired: Array) -> tuple[Array, float]:
 
 
 def fit_boundary(samples: Samples) -> Boundary:
-    offsets = [draw(ink, DRAWN) - samples.paper for ink in (samples.desired, samples.undesired)]
+    offsets = [draw(ink, CANDIDATES) - samples.paper for ink in (samples.desired, samples.undesired)]
     centre = _centre(*offsets)
-    desired, undesired = (angles(ink, centre) for ink in offsets)
+    desired, undesired = (_representatives(angles(ink, centre)) for ink in offsets)
     means = np.array([desired.mean(0), undesired.mean(0)])
     if np.linalg.norm(means[0] - means[1]) < 1e-3:
         raise Refusal(ALIKE)
