@@ -184,3 +184,14 @@ def test_the_explanation_gives_the_fitted_law_and_names_the_arrays():
     model = replace(fit_overlap(plain(GREY, BLUE)), glare=0.035, hiding=0.41)
     text = " ".join(explain(model))
     assert all(part in text for part in ("g = 0.035", "h = 0.41", "desired_curve", "cover_scatter", "shares"))
+
+
+def test_writing_of_the_stains_own_hue_under_its_mask_is_not_erased():
+    rng = np.random.default_rng(0)
+    brown = np.array([0.1, 0.2, 0.4])
+    stain, hidden = (
+        PAPER * np.exp(-rng.normal(depth, 0.2, (count, 1)) * brown) + rng.normal(0, 0.004, (count, 3))
+        for depth, count in ((1, 6000), (2.2, 200))
+    )
+    brush = np.r_[stain, hidden]
+    assert trace(layers(PAPER), brush, brush, 24, 0).colours[-1, 2] > np.quantile(hidden[:, 2], 0.9)

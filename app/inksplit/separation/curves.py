@@ -11,6 +11,7 @@ FEWEST_IN_LEVEL = 8
 STRAY = 14.0  # squared Mahalanobis distance; 0.3% of a normal cloud lies beyond it
 GATE = 9.0  # the same, for staying on the curve's course
 BODY = 0.8  # the share of an ink's pixels that is trusted without that check
+VALLEY = 0.05  # of the fullest level
 REACH = 1.6  # how far a curve is continued, in units of the heaviest ink painted
 DOUBT = 0.1  # the error allowed for, as a share of the distance continued
 
@@ -66,6 +67,12 @@ def _onward(colours: Array, axis: Array, depths: Array, black: float) -> Array:
     return np.stack([np.interp(depths, (path - colours[0]) @ axis, channel) for channel in path.T], -1)
 
 
+def _is_valley(counts: Array, index: int) -> bool:
+    """Whether the ink has all but run out at this level, and a darker crowd of pixels lies beyond."""
+    here = counts[index]
+    return bool(here < VALLEY * counts[2:].max() and counts[index:].max() > 2 * here + 2 * np.sqrt(here + 4))
+
+
 def trace(background: Array, brush: Array, ink: Array, levels: int, black: float) -> Curve:
     """Sort the brush's pixels into equally spaced levels of depth, and measure each level."""
     paper = background.mean(0, dtype=np.float64)
@@ -76,6 +83,7 @@ def trace(background: Array, brush: Array, ink: Array, levels: int, black: float
     trusted = np.quantile(ink_depth, BODY)
     step = max(np.quantile(depth, 0.998), trusted, 0.01) / levels
     level = np.round(depth / step).astype(int)
+    counts = np.bincount(np.maximum(level, 0), minlength=levels + 1)
 
     found, colours, scatters = [0], [paper], [np.cov(draw(background, 6000).T)]
     across, width = np.eye(3) - np.outer(axis, axis) / 3, scatters[0]
@@ -83,6 +91,8 @@ def trace(background: Array, brush: Array, ink: Array, levels: int, black: float
         members = pixels[level == index]
         checked = index * step > trusted and len(found) > 2
         if checked:
+            if _is_valley(counts, index):
+                break
             # The darkest pixels under a cover's mask are often the writing beneath: they leave the course.
             off = (members - _onward(np.array(colours), axis, np.array(index * step), black)) @ across
             on_course = distances(off, across @ width @ across + (0.2 * step) ** 2 * np.eye(3)) < GATE

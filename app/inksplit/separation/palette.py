@@ -206,8 +206,9 @@ def fit_palette(samples: Samples) -> Palette:
     best = page.counted(usual, rounds=8)
     covers = np.cumsum(best[1].shares[0, 1:])
     core = 1 + int(np.searchsorted(covers, CORE * covers[-1]))
-    edged = [frayed(*curves[2:], cover.axis, core, extent) for extent in FRAYS]
-    best = page.best(best, [{"cover_curve": curve, "cover_scatter": scatter} for curve, scatter in edged])
+    if core >= len(cover.colours):  # otherwise the brush has already taken in such edges
+        edged = [frayed(*curves[2:], cover.axis, core, extent) for extent in FRAYS]
+        best = page.best(best, [{"cover_curve": curve, "cover_scatter": scatter} for curve, scatter in edged])
     best = page.best(best, [{"hiding": hiding} for hiding in HIDINGS])
     best = page.best(best, [{"glare": glare} for glare in GLARES])
     nearby = max(0.8 * best[1].hiding - 0.04, 0.0), 1.2 * best[1].hiding + 0.05
