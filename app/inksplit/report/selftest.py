@@ -1,0 +1,281 @@
+"""An installation checked against known results, for a laboratory's validation record."""
+
+import io
+import platform
+import sys
+from collections.abc import Callable
+from datetime import datetime
+from functools import partial
+from itertools import product
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import qVersion
+
+from inksplit import api
+from inksplit.basics import BACKGROUND, DESIRED, UNDESIRED, Array, Progress, unwatched
+from inksplit.calibration.colorimetry import srgb_to_lab
+from inksplit.case.export import PROBE, record_of, software
+from inksplit.case.file import load_case
+from inksplit.case.samples import SAMPLES, sample_case
+from inksplit.case.verification import Check
+from inksplit.imaging.icc import adobe_rgb_profile, to_srgb
+from inksplit.imaging.read import read_scan
+from inksplit.imaging.write import write_picture
+from inksplit.profiles.build import calibrate
+from inksplit.report.pdf import write_report
+from inksplit.separation.features import angles
+from inksplit.storage import resource, sha256
+
+# Another processor rounds differently. In levels of 255, at a record's check pixels.
+WORST, AVERAGE = 2, 0.01
+
+# sRGB colours and their CIELAB under D50, by the formulae of IEC 61966-2-1 and CIE 15.
+CIELAB = {
+    (255, 0, 0): (54.29, 80.81, 69.89),
+    (0, 0, 255): (29.57, 68.30, -112.03),
+    (119, 119, 119): (50.03, 0, 0),
+    (70, 130, 180): (51.99, -8.36, -32.83),
+}
+# Paper, the desired ink, the undesired ink, and one over the other as each method's own law mixes them.
+MIXTURES = {
+    "svm": ((240, 230, 220), (150, 160, 200), (210, 130, 120), (120, 60, 100)),  # differences add
+    "density": ((240, 230, 220), (120, 138, 198), (216, 115, 110), (108, 69, 99)),  # transmittances multiply
+}
+
+
+class Mismatch(Exception):
+    """A result is not the known one."""
+
+
+def _near(found: ArrayLike, known: ArrayLike, allowed: float, unit: str) -> str:
+    gap = np.abs(np.subtract(found, known, dtype=float)).max()
+    said = f"off by at most {round(float(gap), 4):g} {unit} ({allowed:g} allowed)"
+    if not gap <= allowed:  # which a NaN fails too
+        raise Mismatch(said)
+    return said
+
+
+def _angles(_: Path) -> str:
+    """Worked from equation 3: (3, 4, 12) is 13 long, so x = atan(4/3) and y = 90 - atan(12/13) degrees."""
+    found = np.degrees(angles(np.array([(3, 4, 12), (-3, -4, 0), (0, 3, -4)])))
+    return _near(found, [(53.1301, 47.2906), (-126.8699, 90), (90, 128.6598)], 0.001, "degrees")
+
+
+def _mixture(method: str, folder: Path) -> Path:
+    page = np.array(MIXTURES[method], np.uint8).repeat(32, 0)[None].repeat(64, 0)
+    write_picture(folder / "mixture.tif", [page], (128, 64), (600, 600), None, "{}")
+    return folder / "mixture.tif"
+
+
+def _masks() -> Array:
+    return np.array([BACKGROUND, DESIRED, UNDESIRED, 0], np.uint8).repeat(32)[None].repeat(64, 0)
+
+
+def _deconvolution(method: str, folder: Path) -> str:
+    paper, desired, _, _ = MIXTURES[method]
+    found = api.pixels(api.separate(_mixture(method, folder), _masks(), method=method))
+    return _near(found, np.repeat([paper, desired, paper, desired], 32, 0), 1, "levels")
+
+
+def _cielab(_: Path) -> str:
+    return _near(srgb_to_lab(np.array(list(CIELAB)) / 255), list(CIELAB.values()), 0.05, "units")
+
+
+def _colour_management(_: Path) -> str:
+    """Adobe RGB shares sRGB's red and blue primaries, and has a gamma of 563/256."""
+    found = to_srgb(np.array([(0.8586, 0, 0), (0, 0, 0.9811), (0.5, 0.5, 0.5)]), adobe_rgb_profile())
+    return _near(255 * found, [(255, 0, 0), (0, 0, 255), (128.52, 128.52, 128.52)], 0.5, "levels")
+
+
+def _calibration(folder: Path) -> str:
+    """A device that records exact sRGB, measured at two colours that its chart lacks."""
+    chart = np.array(list(product((40, 100, 160, 230), repeat=3)))
+    rows = np.column_stack([np.arange(len(chart)) + 1, chart, srgb_to_lab(chart / 255)])
+    np.savetxt(folder / "patches.csv", rows, "%g", ",", header="id,R,G,B,L,a,b", comments="")
+    unseen = list(CIELAB)[2:]
+    found = calibrate(patches=folder / "patches.csv", model="kernel").to_lab(np.array(unseen) / 255)
+    return _near(found, [CIELAB[colour] for colour in unseen], 0.5, "CIELAB units")
+
+
+def _sample(name: str, _: Path) -> str:
+    result = api.recompute(load_case(sample_case(name)))  # which checks the scan's SHA-256
+    then, now = result.analysis.record, record_of(result, unwatched)
+    assert then
+    if (finding := now.parameters.get("finding")) != then.parameters.get("finding"):
+        raise Mismatch(f"the finding is {finding}, and not {then.parameters.get('finding')} as recorded")
+    if now.sha256 == then.sha256:
+        return "identical to its record"
+    gaps = np.abs(np.subtract(*(np.frombuffer(r.probe, "<u2") for r in (then, now)), dtype=int))
+    said = (
+        f"at {PROBE**2} check pixels it is off by at most {gaps.max()} levels ({WORST} allowed) and on "
+        f"average {gaps.mean():.2g} ({AVERAGE} allowed)"
+    )
+    if gaps.max() > WORST or gaps.mean() > AVERAGE:
+        raise Mismatch(f"differs from its record; {said}")
+    return f"NOT identical to its record, but within tolerance; {said}"
+
+
+def gradient(bits: int = 8) -> Array:
+    """The picture in every format's file: smooth enough for lossy ones, and unlike itself when turned."""
+    y, x = np.mgrid[0:1:64j, 0:1:96j]
+    rgb = np.dstack([0.2 + 0.6 * x, 0.3 + 0.4 * y, 0.7 - 0.4 * x * y])
+    return np.rint(rgb * (2**bits - 1)).astype(f"u{bits // 8}")
+
+
+def _pillow(kind: str, **options: object) -> bytes:
+    from PIL import Image
+
+    Image.fromarray(gradient()).save(file := io.BytesIO(), kind, **options)
+    return file.getvalue()
+
+
+def _tiff(compression: str, bits: int = 16) -> bytes:
+    from tifffile import imwrite
+
+    imwrite(file := io.BytesIO(), gradient(bits), compression=compression, predictor=bits == 16)
+    return file.getvalue()
+
+
+def _dng() -> bytes:
+    """A Bayer sensor whose channels are linear sRGB's."""
+    from tifffile import imwrite
+
+    linear = ((gradient(16) / 65535 + 0.055) / 1.055) ** 2.4
+    y, x = np.indices(linear.shape[:2])
+    from_xyz = (32406, -15372, -4986, -9689, 18758, 415, 557, -2040, 10570)
+    tags = [
+        (33421, "H", 2, (2, 2)),  # CFARepeatPatternDim
+        (33422, "B", 4, (0, 1, 1, 2)),  # CFAPattern
+        (50706, "B", 4, (1, 4, 0, 0)),  # DNGVersion
+        (50708, "s", 0, "Self-test"),  # UniqueCameraModel
+        (50721, "2i", 9, [part for value in from_xyz for part in (value, 10000)]),  # ColorMatrix1
+        (50728, "2I", 3, (1, 1) * 3),  # AsShotNeutral
+    ]
+    mosaic = np.rint(linear[y, x, y % 2 + x % 2] * 65535).astype(np.uint16)
+    imwrite(
+        file := io.BytesIO(),
+        mosaic,
+        photometric="cfa",
+        extratags=[(*tag, True) for tag in tags],
+        metadata=None,
+    )
+    return file.getvalue()
+
+
+# How each file is made, and the error in levels of 255 that its own compression may leave.
+FORMATS: dict[str, tuple[Callable[[], bytes], float]] = {
+    "TIFF, LZW": (partial(_tiff, "lzw"), 0),
+    "TIFF, Deflate": (partial(_tiff, "zlib"), 0),
+    "TIFF, Zstandard": (partial(_tiff, "zstd"), 0),
+    "TIFF, JPEG": (partial(_tiff, "jpeg", 8), 6),
+    "PNG": (partial(_pillow, "PNG"), 0),
+    "JPEG": (partial(_pillow, "JPEG", quality=95), 6),
+    "JPEG 2000": (partial(_pillow, "JPEG2000"), 0),
+    "BMP": (partial(_pillow, "BMP"), 0),
+    "GIF": (partial(_pillow, "GIF"), 12),
+    "WebP": (partial(_pillow, "WEBP", lossless=True), 0),
+    "PDF": (partial(_pillow, "PDF", quality=95), 6),
+    "HEIC": (lambda: resource("selftest/gradient.heic").read_bytes(), 6),  # InkSplit has no encoder for it
+    "camera RAW (DNG)": (_dng, 6),
+}
+
+
+def _as_gradient(path: Path, allowed: float) -> str:
+    pixels = read_scan(path).pixels
+    found, known = (
+        each * (255 / np.iinfo(each.dtype).max) for each in (pixels, gradient(8 * pixels.itemsize))
+    )
+    return _near(found, known, allowed, "levels")
+
+
+def _reading(name: str, folder: Path) -> str:
+    make, allowed = FORMATS[name]
+    (folder / "picture").write_bytes(make())
+    return _as_gradient(folder / "picture", allowed)
+
+
+def _writing(suffix: str, folder: Path) -> str:
+    path = folder / f"picture.{suffix}"
+    write_picture(path, [gradient(16)], (96, 64), (600, 600), None, "{}")
+    if read_scan(path).bits != 16:
+        raise Mismatch("it has lost its 16 bits")
+    return _as_gradient(path, 0)
+
+
+def _saved_case(folder: Path) -> Path:
+    path, details = folder / "case.inksplit", api.Details("Self-test")
+    scan, output = _mixture("svm", folder), folder / "result.png"
+    api.separate(scan, _masks(), output, method="svm", save_case=path, details=details, pack=True)
+    scan.unlink()  # so that only the packed copy can serve
+    return path
+
+
+def _case(folder: Path) -> str:
+    verification = api.verify(_saved_case(folder))
+    if failed := [str(check) for check in verification.checks if not check.passed]:
+        raise Mismatch("; ".join(failed))
+    return f"saved with its evidence, reopened, and {len(verification.checks)} checks verified"
+
+
+def _report(folder: Path) -> str:
+    import pypdfium2
+
+    case = load_case(_saved_case(folder))
+    write_report(case, folder / "report.pdf")
+    with pypdfium2.PdfDocument((folder / "report.pdf").read_bytes()) as document:
+        pages = [page.get_textpage().get_text_range() for page in document]
+    text = "".join("".join(pages).split())
+    if not all(
+        fact in text for fact in ("Self-test", case.evidence[0].sha256, sha256(folder / "result.png"))
+    ):
+        raise Mismatch("its text lacks the case id or a SHA-256")
+    return f"{len(pages)} pages, read back with the case id and each SHA-256"
+
+
+CHECKS: dict[str, Callable[[Path], str]] = {
+    "Berger and Veenman's angles": _angles,
+    **{f"Exact mixture, {method} method": partial(_deconvolution, method) for method in MIXTURES},
+    "CIELAB": _cielab,
+    "Colour management": _colour_management,
+    "Calibration from exact patches": _calibration,
+    **{f"Simulated sample '{name}'": partial(_sample, name) for name in SAMPLES},
+    **{f"Reading {name}": partial(_reading, name) for name in FORMATS},
+    "Writing 16-bit TIFF": partial(_writing, "tif"),
+    "Writing 16-bit PNG": partial(_writing, "png"),
+    "Case file": _case,
+    "Report": _report,
+}
+
+
+def run_check(subject: str) -> Check:
+    try:
+        with TemporaryDirectory(prefix="inksplit-", ignore_cleanup_errors=True) as folder:
+            return Check(subject, True, CHECKS[subject](Path(folder)))
+    except Exception as error:  # a broken installation fails in any way, and the rest must still be tried
+        cause = str(error) if isinstance(error, Mismatch) else f"{type(error).__name__}: {error}"
+        return Check(subject, False, " ".join(cause.split()))
+
+
+def run_self_test(progress: Progress = unwatched) -> tuple[bool, str]:
+    """Whether every check passed, and the record, whose last line is the verdict. Any thread once Qt runs."""
+    checks = []
+    for done, subject in enumerate(CHECKS):
+        progress(done / len(CHECKS))
+        checks.append(run_check(subject))
+    failed = sum(not check.passed for check in checks)
+    versions = software() | {"Qt": qVersion()}
+    now = datetime.now().astimezone().isoformat(" ", "seconds")
+    lines = [
+        f"InkSplit {versions.pop('InkSplit')} self-test, {now}",
+        f"Computer: {platform.node()}, {platform.platform()}",
+        f"Program: {sys.executable}",
+        f"Software: {', '.join(f'{name} {version}' for name, version in versions.items())}",
+        *map(str, checks),
+        f"The self-test FAILED {failed} of {len(checks)} checks; do not use this installation for casework."
+        if failed
+        else f"The self-test passed all {len(checks)} checks.",
+    ]
+    return not failed, "\n".join(lines)
