@@ -45,13 +45,11 @@ REFERENCES = {
         "processing. Journal of Forensic Sciences 51, 100–102."
     ),
     "Veenman": (
-        "Berger CEH, Veenman CJ (2009). Color deconvolution and support vector machines. Third "
-        "International Workshop on Computational Forensics (IWCF 2009). Springer."
+        "Berger CEH, Veenman CJ (2009). Color deconvolution and support vector machines."
     ),
     "Jetsu": (
-        "Jetsu T, Heikkinen V, Parkkinen J, Hauta-Kasari M, Martinkauppi B, Lee SD, Ok HW, Kim CY (2006). "
-        "Color calibration of digital camera using polynomial transformation. Colour in Graphics, Imaging "
-        "and Vision (CGIV 2006)."
+        "Jetsu T, Heikkinen V, Parkkinen J, Hauta-Kasari M, Martinkauppi B, Lee SD, Ok HW, Kim CY. "
+        "Color calibration of digital camera using polynomial transformation."
     ),
     "Otsu": (
         "Otsu N (1979). A threshold selection method from gray-level histograms. IEEE Transactions on "

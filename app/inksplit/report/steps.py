@@ -43,10 +43,10 @@ WORDS = {
         "This is the method of Berger and Veenman (2009). An ink pixel's offset v = (vR, vG, vB) from the "
         "paper's colour P gives two angles, x = atan2(vG, vR) and y = π/2 − atan2(vB, |v|), which change "
         "little with the weight of a stroke; x was unwrapped to within π of the centre given below. The "
-        f"paper draws {DRAWN} pixels of each ink at random. Here up to {CANDIDATES:,} evenly spaced pixels were "
-        f"sorted into {BANDS} equally full bands of x, and {DRAWN // BANDS} taken from each, evenly through its order "
-        f"in y. A linear support vector machine (SVM, C = {PENALTY:g}) found the line that best divides the two "
-        "inks, after both angles had been divided by one common standard deviation.",
+        f"paper draws {DRAWN} pixels of each ink at random. Here up to {CANDIDATES:,} evenly spaced pixels "
+        f"were sorted into {BANDS} equally full bands of x, and {DRAWN // BANDS} taken from each, evenly "
+        f"through its order in y. A linear support vector machine (SVM, C = {PENALTY:g}) found the line that "
+        "best divides the two inks, after both angles had been divided by one common standard deviation.",
         "The line between the two inks' means crosses the SVM's line. The two parameter points lie either "
         "side of that crossing, at right angles to the SVM's line and as far from it as the means are on "
         "average. A point (x, y) gives the direction (f cos x, f sin x, b), where b = tan(π/2 − y), f = √(1 "
