@@ -14,6 +14,7 @@ from inksplit.calibration.colorimetry import delta_e
 from inksplit.calibration.matrix import fit_matrix
 
 _SAMPLED = 0.22  # half the side of the square read from each patch, in patch spacings
+_UNRELATED = 25  # a mean Delta E at which the patches are not this chart's, even partly hidden
 _SQUARE = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)
 
 
@@ -85,7 +86,8 @@ def upright(pixels: Array, layout: Layout, corners: Array, lab: Array) -> tuple[
         raise Refusal("The four corners do not enclose a chart; give them in order around its patches.")
     orders = [np.roll(way, turn, axis=0) for way in (corners, corners[::-1]) for turn in range(4)]
     misfits = [_misfit(sample(pixels, layout, order).mean(1), lab) for order in orders]
-    return orders[int(np.argmin(misfits))], min(misfits)
+    best = int(np.argmin(misfits)) if min(misfits) < _UNRELATED else 0
+    return orders[best], misfits[best]
 
 
 def _views(pixels: Array, side: float) -> Iterator[tuple[Array, float]]:
@@ -148,13 +150,13 @@ def _centred(pixels: Array, corners: Array) -> Array:
 
 def find_colorchecker(pixels: Array, lab: Array) -> Array | None:
     """The corners of the likeliest ColorChecker, given reference values `lab`, or None."""
-    best, least = None, np.inf
+    best, least = None, float(_UNRELATED)
     for side in (1000, 2000):
         for rough in _detections(pixels, side):
             centred = _centred(pixels, next(_closer(pixels, rough), rough))
             if is_convex(centred):
                 corners, misfit = upright(pixels, LAYOUTS["colorchecker"], centred, lab)
-                if best is None or misfit < least:
+                if misfit < least:
                     best, least = corners, misfit
             if least < 7:
                 return best

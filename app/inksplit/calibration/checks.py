@@ -3,7 +3,7 @@
 import numpy as np
 
 from inksplit.basics import Array, Refusal
-from inksplit.calibration.colorimetry import delta_e
+from inksplit.calibration.colorimetry import delta_e, lab_to_xyz, xyz_to_lab
 from inksplit.calibration.matrix import fit_matrix
 from inksplit.calibration.model import Patches
 
@@ -45,7 +45,7 @@ def check_table(patches: Patches, reference: str) -> None:
 
 
 def check_picture(patches: Patches, quarters: Array, reference: str) -> Array:
-    """`quarters` is (N, 4, 3), as sampled. Returns which patches are uneven, though not enough to refuse."""
+    """`quarters` is (N, 4, 3), as sampled. Returns the few shaded or marked patches to leave out."""
     matrix = fit_matrix(patches.rgb, patches.lab)
     lab = matrix.to_lab(patches.rgb)
     errors = delta_e(lab, patches.lab)
@@ -64,9 +64,21 @@ def check_picture(patches: Patches, quarters: Array, reference: str) -> Array:
             "that the grid is not a row or column out, that none is hidden, and that the reference is this "
             "chart's."
         )
+    spoilt = stray | (uneven > 10)
+    if spoilt.sum() <= len(spoilt) / 12:
+        stray &= ~_shaded(lab, patches.lab)
+    else:
+        stray = spoilt
     if stray.any():
         raise Refusal(
             f"The chart does not match {reference} at {listed(patches.ids, stray)}; uncover any hidden or "
             "glaring part, and check the grid and that the reference is this chart's."
         )
-    return uneven > 10
+    return spoilt
+
+
+def _shaded(lab: Array, reference: Array) -> Array:
+    """The right colour in less light. A grey cannot be told from a darker cover, and never counts."""
+    xyz, true = lab_to_xyz(lab), lab_to_xyz(reference)
+    gain = np.clip(true[:, 1] / np.maximum(xyz[:, 1], 1e-6), 1, 8)[:, None]
+    return (delta_e(xyz_to_lab(xyz * gain), reference) < 10) & (np.hypot(*reference.T[1:]) > 15)

@@ -7,7 +7,7 @@ import numpy as np
 
 from inksplit.basics import Array
 
-MOST_CENTRES = 320
+_MOST_CENTRES = 320
 _RIDGES = np.logspace(-5, 2, 15)
 
 
@@ -33,10 +33,10 @@ def _bumps(points: Array, centres: Array, reach: float) -> Array:
 
 
 def _spread_out(points: Array) -> Array:
-    if len(points) <= MOST_CENTRES:
+    if len(points) <= _MOST_CENTRES:
         return points
     chosen, nearest = [0], np.full(len(points), np.inf)
-    while len(chosen) < MOST_CENTRES:
+    while len(chosen) < _MOST_CENTRES:
         nearest = np.minimum(nearest, ((points - points[chosen[-1]]) ** 2).sum(1))
         chosen.append(int(nearest.argmax()))
     return points[chosen]

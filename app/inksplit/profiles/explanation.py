@@ -43,9 +43,9 @@ def explain_model(model: Model) -> list[str]:
     curve = (
         f"Each channel v, on 0-1, is made proportional to light: p = ((v / {matrix.white.max():.4f} + t) / "
         "(1 + t))^γ, then p / (p + s(1 - p)), or 1 + s(p - 1) where p exceeds 1, with "
-        f"γ = {_numbers(matrix.tone[:3])}, t = {matrix.tone[3]:.4f} and s = {matrix.tone[4]:.4f}. Dividing by "
-        f"the result for the chart's white {_numbers(matrix.white)} gives r, g and b. X/Xn, Y/Yn and Z/Zn are "
-        f"sums of the terms ({terms}) with the weights {x}, {y} and {z}, and give CIELAB (D50, 2 degrees)."
+        f"γ = {_numbers(matrix.tone[:3])}, t = {matrix.tone[3]:.4f} and s = {matrix.tone[4]:.4f}. Dividing "
+        f"by the result for the chart's white {_numbers(matrix.white)} gives r, g and b. X/Xn, Y/Yn and "
+        f"Z/Zn are sums of the terms ({terms}) with the weights {x}, {y} and {z}, and give CIELAB (D50)."
     )
     paragraphs = [f"{_INSTEAD} {_LIMITS}", curve]
     if model.published is not None:

@@ -82,7 +82,7 @@ def pair_table(table: Table, reference: Table) -> Patches:
         if ours is None or theirs is None:
             raise Refusal(
                 f"{table.name} does not match {reference.name}: there is no reference value for "
-                f"{checks.listed(table.ids, rows < 0)}; use this chart's reference, with the same patch names."
+                f"{checks.listed(table.ids, rows < 0)}; use this chart's reference and patch names."
             )
         rows[ours] = theirs
     return _patches(table.ids, rgb, reference, rows)
@@ -129,8 +129,8 @@ def read_chart(scan: Scan, kind: str, corners: Array, reference: Table) -> tuple
     patches = _patches(layout.ids, quarters.mean(1), reference, rows)
     if (missing := np.isnan(patches.rgb[:, 0])).any():
         raise Refusal(
-            f"The chart is cut off or the grid is misplaced, with {checks.listed(layout.ids, missing)} beyond "
-            "the edge of the picture; use a picture of the whole chart, and check the corners."
+            f"The chart is cut off or the grid is misplaced, with {checks.listed(layout.ids, missing)} "
+            "beyond the edge of the picture; use a picture of the whole chart, and check the corners."
         )
     clipped, notes = patches.rgb.max(1) > checks.CLIPPED, []
     if clipped.mean() > 1 / 3:
@@ -142,6 +142,6 @@ def read_chart(scan: Scan, kind: str, corners: Array, reference: Table) -> tuple
         notes.append(f"Left out as overexposed: {checks.listed(layout.ids, clipped)}.")
     patches = patches.take(~clipped)
     checks.check_range(patches)
-    if (uneven := checks.check_picture(patches, quarters[~clipped], reference.name)).any():
-        notes.append(f"Unevenly lit or marked: {checks.listed(patches.ids, uneven)}.")
-    return patches, tuple(notes)
+    if (spoilt := checks.check_picture(patches, quarters[~clipped], reference.name)).any():
+        notes.append(f"Left out as shaded or marked: {checks.listed(patches.ids, spoilt)}.")
+    return patches.take(~spoilt), tuple(notes)

@@ -153,7 +153,7 @@ def _cgats(lines: list[str], name: str) -> tuple[list[str], Rows]:
         words = [word.strip('"') for word in re.findall(r'"[^"]*"|#.*|\S+', line) if word[0] != "#"]
         if not words:
             continue
-        if words[0] == "END_DATA":
+        if words[0].rstrip("\x1a") == "END_DATA":  # old files end with the DOS mark
             break
         if words[0] in ("BEGIN_DATA_FORMAT", "END_DATA_FORMAT", "BEGIN_DATA"):
             section = words.pop(0)
@@ -209,9 +209,9 @@ def _lab(lab: Array | None, xyz: Array | None, d65: bool, name: str) -> Array:
 
 
 def _spectra(values: Array, bands: Array, name: str) -> Array:
-    if bands[0] > 420 or bands[-1] < 680 or np.diff(bands).max() > 20:
+    if bands[0] > 400 or bands[-1] < 700 or np.diff(bands).max() > min(20, np.diff(bands).min() + 1):
         raise Refusal(
-            f"The spectra in {name} do not cover 400 to 700 nm in steps of 20 or less; add the rest."
+            f"The spectra in {name} do not cover 400 to 700 nm in even steps of 20 or less; check the heading."
         )
     spectra = np.array([np.interp(WAVELENGTHS, bands, row) for row in values])
     spectra /= 100 if np.median(spectra.max(1)) > 2 else 1

@@ -24,7 +24,7 @@ from inksplit.basics import Array, Progress, Refusal
 from inksplit.gui import dialogs
 from inksplit.gui.calibration.grid import GridView, preview
 from inksplit.gui.calibration.plots import PatchPlot, details
-from inksplit.gui.widgets import described, text
+from inksplit.gui.widgets import described, row, text
 from inksplit.gui.worker import run_task
 from inksplit.imaging.read import read_scan
 from inksplit.imaging.scan import Scan
@@ -59,13 +59,6 @@ def _choice(name: str, tip: str, items: dict[str, Any]) -> QComboBox:
 
 def _button(label: str, tip: str) -> QPushButton:
     return described(QPushButton(label, autoDefault=False), label.rstrip("…"), tip)
-
-
-def _row(*widgets: QWidget) -> QHBoxLayout:
-    row = QHBoxLayout()
-    for widget in widgets:
-        row.addWidget(widget)
-    return row
 
 
 class Builder(QDialog):
@@ -114,11 +107,11 @@ class Builder(QDialog):
 
     def _lay_out(self, cancel: QPushButton) -> None:
         left, side = QVBoxLayout(), QWidget()
-        left.addLayout(_row(self.picture_button, self.table_button))
+        left.addLayout(row(self.picture_button, self.table_button))
         left.addWidget(self.grid, 1)
         left.addWidget(self.hint)
         side.setFixedWidth(430)
-        form, right, reference = QFormLayout(), QVBoxLayout(side), _row(self.reference, self.reference_button)
+        form, right, reference = QFormLayout(), QVBoxLayout(side), row(self.reference, self.reference_button)
         reference.setStretch(0, 1)
         form.addRow("Chart", self.kind)
         form.addRow("Reference", reference)
@@ -129,7 +122,7 @@ class Builder(QDialog):
         right.addWidget(self.build_button)
         right.addWidget(self.review, 2)
         right.addWidget(self.patches, 3)
-        right.addLayout(_row(cancel, self.save_button))
+        right.addLayout(row(cancel, self.save_button))
         whole = QHBoxLayout(self)
         whole.addLayout(left, 1)
         whole.addWidget(side)

@@ -93,7 +93,7 @@ class GridView(QWidget):
 
     def mouseDoubleClickEvent(self, _event: QMouseEvent) -> None:
         if self.picture is not None:
-            self._zoom(np.array_equal(self._view, [(0, 0), self._size]))
+            self._zoom(np.array_equal(self._view, np.array([(0, 0), self._size])))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self.picture is not None and event.key() in _ARROWS:

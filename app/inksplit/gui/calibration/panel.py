@@ -6,7 +6,6 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import (
     QCheckBox,
     QComboBox,
-    QHBoxLayout,
     QPushButton,
     QSizePolicy,
     QVBoxLayout,
@@ -16,7 +15,7 @@ from PySide6.QtWidgets import (
 from inksplit.basics import Array, Progress, Refusal
 from inksplit.gui import dialogs
 from inksplit.gui.calibration.plots import PatchPlot, ReflectancePlot, details
-from inksplit.gui.widgets import described, text
+from inksplit.gui.widgets import described, row, text
 from inksplit.gui.worker import run_task
 from inksplit.profiles import library
 from inksplit.profiles.profile import FILTER, Profile, load_profile
@@ -61,18 +60,16 @@ class CalibrationPanel(QWidget):
         self.details.setMinimumWidth(1)  # a long file name must not widen the dock
         self.patches, self.reflectance = PatchPlot(), ReflectancePlot()
 
-        buttons, column = QHBoxLayout(), QVBoxLayout(self)
-        buttons.addWidget(self.load_button)
-        buttons.addWidget(self.remove_button)
+        column = QVBoxLayout(self)
         column.addWidget(self.choice)
-        column.addLayout(buttons)
+        column.addLayout(row(self.load_button, self.remove_button))
         for widget in (self.build_button, self.uncorrected, self.outside, self.heading, self.reflectance):
             column.addWidget(widget)
         column.addWidget(self.details)
         column.addWidget(self.patches)
         column.addStretch(1)
 
-        self.choice.activated.connect(lambda row: self._choose(self._listed[row]))
+        self.choice.activated.connect(lambda index: self._choose(self._listed[index]))
         self.load_button.clicked.connect(self.load)
         self.remove_button.clicked.connect(self._remove)
         self.build_button.clicked.connect(self.build)
@@ -97,8 +94,8 @@ class CalibrationPanel(QWidget):
         rgb = np.array([rgb for rgb, _ in colours.values()], float).reshape(-1, 3)
         lab, spectra = self.profile.to_lab(rgb), self.profile.to_spectra(rgb)
         readings = [
-            (label, pen, lab[row], None if spectra is None else spectra[row])
-            for row, (label, (_, pen)) in enumerate(colours.items())
+            (label, pen, lab[index], None if spectra is None else spectra[index])
+            for index, (label, (_, pen)) in enumerate(colours.items())
         ]
         self.heading.setText(
             "Estimated CIELAB (this profile has no spectra)"

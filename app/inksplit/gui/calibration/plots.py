@@ -92,7 +92,7 @@ class ReflectancePlot(QWidget):
                     cell = QRectF(room.right() + place * column, room.top(), column, line)
                     painter.drawText(cell, _RIGHT, figure)
             if self.curves:
-                frame = QRectF(self.rect()).adjusted(column * 0.7, self._top() + line / 2, -14, -line - 2)
+                frame = QRectF(self.rect()).adjusted(column * 0.7, self._top() + line / 2, -14, -line - 10)
                 self._paint_curves(painter, frame, ink, line)
 
     def _paint_curves(self, painter: QPainter, frame: QRectF, ink: QColor, line: int) -> None:

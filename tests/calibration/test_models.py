@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+
+from inksplit.basics import Refusal
+from inksplit.calibration import colorimetry as colour
+from inksplit.calibration.kernel import cube, fit_kernels, look_up
+from inksplit.calibration.polynomial import expand, fit_polynomial
+from inksplit.profiles.build import calibrate
+from inksplit.profiles.standards import weights
+
+RANDOM = np.random.default_rng(0).random((60, 3))
+
+
+def test_srgb_red_and_white_have_their_published_d50_values():
+    lab = colour.srgb_to_lab(np.array([[1.0, 0, 0], [1, 1, 1]]))
+    assert lab == pytest.approx(np.array([[54.29, 80.81, 69.89], [100, 0, 0]]), abs=0.03)
+
+
+def test_the_working_space_clips_nothing_and_keeps_float32():
+    rgb = (RANDOM * 1.6 - 0.3).astype(np.float32)
+    wide = colour.lab_to_wide(colour.srgb_to_lab(rgb))
+    assert wide.dtype == np.float32
+    assert colour.wide_to_srgb(wide) == pytest.approx(rgb, abs=1e-4)
+    assert colour.wide_to_lab(wide) == pytest.approx(colour.srgb_to_lab(rgb), abs=1e-3)
+
+
+@pytest.mark.parametrize("terms", [3, 10, 20, 35])
+@pytest.mark.parametrize("regularisation", ["none", "tikhonov", "tsvd"])
+def test_polynomials_solve_the_papers_equations(terms, regularisation):
+    x, y = expand(RANDOM, terms), colour.srgb_to_lab(RANDOM)
+    fit = fit_polynomial(RANDOM, y, terms=terms, regularisation=regularisation)
+    if regularisation == "tsvd":
+        u, s, v = np.linalg.svd(x, full_matrices=False)
+        kept = int(fit.strength)
+        expected = v[:kept].T / s[:kept] @ u[:, :kept].T @ y
+    else:
+        expected = np.linalg.solve(x.T @ x + fit.strength * np.eye(terms), x.T @ y)
+    assert fit(RANDOM) == pytest.approx(x @ expected, abs=1e-4)
+
+
+def test_a_test_set_chooses_the_degree():
+    lab, unseen = colour.srgb_to_lab(RANDOM), RANDOM[:9] * 0.9
+    linear = fit_polynomial(RANDOM, lab, terms=3)
+    assert len(fit_polynomial(RANDOM, lab).weights) > 3
+    assert len(fit_polynomial(RANDOM, lab, test=(unseen, linear(unseen))).weights) == 3
+
+
+def test_a_table_of_a_linear_function_is_exact():
+    assert look_up(cube(5).reshape(5, 5, 5, 3), RANDOM) == pytest.approx(RANDOM, abs=1e-5)
+
+
+def test_kernels_learn_from_more_patches_than_centres():
+    points = np.random.default_rng(1).random((500, 3))
+    kernels = fit_kernels(points, np.sin(3 * points), (1.0,))
+    assert np.abs(kernels(RANDOM) - np.sin(3 * RANDOM)).mean() < 0.003
+
+
+def test_the_default_beats_the_polynomial_and_its_stated_error_is_honest(bench, profile):
+    published = calibrate(**bench.tables(bench.dyes(80)), model="polynomial")
+    spectra = bench.dyes(300, seed=1)
+    rgb, lab = bench.record(spectra), colour.spectra_to_lab(spectra, weights())
+    ours, theirs = (colour.delta_e(each.to_lab(rgb), lab).mean() for each in (profile, published))
+    assert ours < 0.88 * theirs
+    assert 0.5 < ours / profile.held_out_delta_e < 2
+    assert all(colour.rmse(each.to_spectra(rgb), spectra).mean() < 0.001 for each in (profile, published))
+
+
+@pytest.mark.parametrize("regularisation", ["tikhonov", "tsvd"])
+def test_35_terms_on_24_patches_keep_a_ramp_from_paper_to_ink(bench, regularisation):
+    fit = calibrate(
+        **bench.tables(bench.checker), model="polynomial", terms=35, regularisation=regularisation
+    )
+    spectra = 0.9 * np.exp(-np.linspace(0, 4.5, 50)[:, None] * np.linspace(0.7, 1, 61))
+    lab = fit.to_lab(bench.record(spectra))
+    assert (np.diff(lab[:, 0]) < 0).all()
+    assert colour.delta_e(lab, colour.spectra_to_lab(spectra, weights())).max() < 8
+
+
+def test_35_terms_on_24_patches_without_regularisation_are_refused(bench):
+    with pytest.raises(Refusal, match="too few"):
+        calibrate(**bench.tables(bench.checker), model="polynomial", terms=35, regularisation="none")
+
+
+@pytest.mark.parametrize("model", ["kernel", "matrix", "polynomial"])
+def test_the_whole_cube_is_tame_and_its_corners_are_outside(bench, model):
+    fit = calibrate(**bench.tables(bench.checker), model=model)
+    lab, spectra = fit.to_lab(cube(17)), fit.to_spectra(cube(9))
+    assert lab.dtype == np.float32
+    assert lab[:, 0].min() > -5 and lab[:, 0].max() < 125 and np.abs(lab).max() < 200
+    assert len(np.unique(lab, axis=0)) == len(lab)
+    assert spectra.min() >= 0 and spectra.max() <= 1
+    assert fit.outside(bench.record(bench.checker)).max() < 1 < fit.outside(np.eye(3)).min()
+    assert "Delta E" in " ".join(fit.explain())
