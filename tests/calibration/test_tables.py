@@ -40,7 +40,7 @@ def test_tables_saved_from_a_spreadsheet_give_the_same_profile(bench):
         "id,R,G,B,L,a,b\nx,51,102,204,50,1.5,-2",
         "ID\tL*\tA*\tB*\tR\tG\tB\nx\t50\t1,5\t−2\t51\t102\t204",
         "b,a,L,B,G,R,id\n-2,1.5,50,204,102,51,x",
-        cgats("SAMPLE_ID RGB_R RGB_G RGB_B\nLab_L Lab_a Lab_b", "# note", '"x" 20 40 80 50 1,5 -2'),
+        cgats("SAMPLE_ID RGB_R RGB_G RGB_B\nLab_L Lab_a Lab_b", "# note", '"x" 51 102 204 50 1,5 -2'),
     ],
 )
 def test_blue_is_told_from_b_star(tmp_path, text):
@@ -57,6 +57,11 @@ def test_xyz_comes_on_either_scale_and_under_d65(tmp_path, white, preamble):
     assert table.lab[0] == pytest.approx([100, 0, 0], abs=0.01)
 
 
+def test_argyll_gives_rgb_in_percent(tmp_path):
+    text = cgats("SAMPLE_ID RGB_R RGB_G RGB_B", "ink 20 40 80").replace("CGATS.17", "CTI3")
+    assert read(tmp_path, text).rgb.tolist() == [[0.2, 0.4, 0.8]]
+
+
 def test_spectra_in_percent_are_resampled(tmp_path):
     bands = range(380, 731, 10)
     fields = "\t".join(["SAMPLE_NAME", *(f"SPECTRAL_NM_{band}" for band in bands)])
@@ -69,6 +74,7 @@ def test_spectra_in_percent_are_resampled(tmp_path):
     [
         ("1,2,3,4", "no heading"),
         ("id,R,G,B", "no patches"),
+        (cgats("SAMPLE_ID RGB_R RGB_G RGB_B", "ink 20 40 80"), "0-100 or 0-255"),
         (
             "id,400,420,oops,460,480,500,520,540,560,580,600,620,640,660,680,700\nx" + ",0.5" * 16,
             "even steps",

@@ -79,7 +79,7 @@ def read_table(path: Path) -> Table:
     return Table(
         path.name,
         labels or (tuple(str(n + 1) for n in range(len(rows))),),
-        None if rgb is None else _rgb(rgb, cgats, path.name),
+        None if rgb is None else _rgb(rgb, cgats, text.startswith("CTI"), path.name),
         lab,
         None if spectra is None else _spectra(spectra, np.array(bands, int), path.name),
     )
@@ -190,13 +190,17 @@ def _number(cell: str, column: str, line: int, name: str) -> float:
     return value
 
 
-def _rgb(rgb: Array, cgats: bool, name: str) -> Array:
+def _rgb(rgb: Array, cgats: bool, argyll: bool, name: str) -> Array:
     fractions = rgb.max() <= 1 and (rgb % 1).any()
     if rgb.min() < 0 or rgb.max() > 255.5 or fractions:
         raise Refusal(
             f"The RGB values in {name} run from {rgb.min():g} to {rgb.max():g}; give them on 0-255."
         )
-    return rgb / (100 if cgats and rgb.max() <= 100 else 255)
+    if not cgats or (rgb.max() > 100 and not argyll):
+        return rgb / 255
+    if not argyll and len(rgb) < 12:  # a whole chart has a white, which shows the scale
+        raise Refusal(f"The RGB values in {name} could be on 0-100 or 0-255; give them as CSV on 0-255.")
+    return rgb / 100
 
 
 def _lab(lab: Array | None, xyz: Array | None, d65: bool, name: str) -> Array:
@@ -211,7 +215,7 @@ def _lab(lab: Array | None, xyz: Array | None, d65: bool, name: str) -> Array:
 def _spectra(values: Array, bands: Array, name: str) -> Array:
     if bands[0] > 400 or bands[-1] < 700 or np.diff(bands).max() > min(20, np.diff(bands).min() + 1):
         raise Refusal(
-            f"The spectra in {name} do not cover 400 to 700 nm in even steps of 20 or less; check the heading."
+            f"The spectra in {name} do not cover 400 to 700 nm in even steps up to 20; check the heading."
         )
     spectra = np.array([np.interp(WAVELENGTHS, bands, row) for row in values])
     spectra /= 100 if np.median(spectra.max(1)) > 2 else 1
