@@ -116,7 +116,7 @@ def review(entries: Iterable[tuple[str, str, str]]) -> str:
         lines.append(f"{library.name}, from {origin}: {library_licence(library.name)}")
     system = [library for library in libraries if library not in owners]
     titles: dict[str, list[str]] = {}  # many parts share one text
-    for title, path in _texts([*packages, Distribution.from_name("pyinstaller")], system):
+    for title, path in _texts([*packages, *distributions(name="pyinstaller")], system):
         titles.setdefault(path.read_text("utf-8", "replace"), []).append(title)
     for text, names in titles.items():
         lines += ["", "=" * 100, *names, "=" * 100, "", text]
