@@ -1,17 +1,17 @@
 """InkSplit for programs: the command line's operations as functions. Bad input raises Refusal.
 
-Reports and exhibits need Qt, so they are in `inksplit.report`. Profiles are built with
-`inksplit.profiles.build`.
+Reports and exhibits need Qt, so they are in `inksplit.report`.
 """
 
 from collections.abc import Sequence
+from importlib import import_module
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from inksplit.basics import CONTROL, Array, Box, Progress, Refusal, unwatched
+from inksplit.basics import CONTROL, Array, Box, Cancelled, File, Progress, Refusal, unwatched
 from inksplit.case.case import Analysis, Case, Details, Levels, Pass
 from inksplit.case.export import export_result, provenance, write_result
 from inksplit.case.result import Result, evaluate
@@ -23,19 +23,27 @@ from inksplit.imaging.scan import Scan
 from inksplit.imaging.strips import cut, in_strips
 from inksplit.imaging.table import to_integers
 from inksplit.imaging.write import check_suffix, write_labels, write_picture
-from inksplit.profiles.profile import Profile, load_profile
+from inksplit.profiles.profile import Profile, load_profile, save_profile
 from inksplit.separation.cleaning import Cleaning
 from inksplit.storage import protect, reading
 
 if TYPE_CHECKING:
     from inksplit.case.batch import Outcome
     from inksplit.case.verification import Verification
+    from inksplit.profiles.build import calibrate, measure
 
-__all__ = ["Cleaning", "Details", "Levels", "Refusal", "Result"]
+__all__ = ["Cancelled", "Cleaning", "Details", "Levels", "Profile", "Refusal", "Result"]
+__all__ += ["calibrate", "load_profile", "measure", "save_profile"]
 __all__ += ["batch", "compare", "convert", "pixels", "separate", "suggest", "survey", "verify"]
 
-File = str | PathLike[str]
 Masks = File | Array  # a label picture, or its (height, width) values
+
+
+def __getattr__(name: str) -> object:
+    """Building profiles is loaded on first use, so that separating does not wait for it."""
+    if name in ("calibrate", "measure"):
+        return getattr(import_module("inksplit.profiles.build"), name)
+    raise AttributeError(name)
 
 
 def _files(*inputs: object) -> list[Path]:
@@ -43,7 +51,7 @@ def _files(*inputs: object) -> list[Path]:
 
 
 def _profile(profile: File | Profile | None) -> Profile | None:
-    return profile if profile is None or isinstance(profile, Profile) else load_profile(Path(profile))
+    return profile if profile is None or isinstance(profile, Profile) else load_profile(profile)
 
 
 def _strokes(masks: Masks) -> tuple[Stroke, ...]:

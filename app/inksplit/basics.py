@@ -1,11 +1,13 @@
 """The few names that every layer shares."""
 
 from collections.abc import Callable
+from os import PathLike
 from typing import Any
 
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
+File = str | PathLike[str]
 Box = tuple[int, int, int, int]  # left, top, right, bottom in pixels; ends excluded
 
 # Told the share of a long job that is done, from 0 to 1. It stops the job by raising Cancelled.

@@ -58,7 +58,7 @@ def protect(target: Path, sources: Iterable[Path]) -> None:
 
 def sha256(path: Path) -> str:
     with reading(path) as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(file, "sha256").hexdigest()  # type: ignore[call-overload]
 
 
 def to_plain(value: object) -> Any:

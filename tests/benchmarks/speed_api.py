@@ -5,13 +5,11 @@ import os
 import sys
 import time
 from collections import deque
-from pathlib import Path
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from inksplit import api, report
 from inksplit.basics import unwatched
-from inksplit.profiles.build import calibrate
 
 page, masks, case = "page.tif", "masks.png", "case.inksplit"
 
@@ -43,7 +41,7 @@ if int(sys.argv[1]):
         "suggest": lambda: api.suggest(page, "out.png"),
         "exhibit": lambda: report.exhibit(case, "out.png"),
         "batch of 2": lambda: api.batch(case, [page, page], "batch"),
-        "calibrate": lambda: calibrate(Path("chart.png")),
+        "calibrate": lambda: api.calibrate("chart.png"),
     }
 api.separate(page, masks, method="svm")
 figures = {"pixel stage": pixel_stage(), "pixel stage, profile": pixel_stage(profile="profile.json")}

@@ -87,6 +87,25 @@ def test_a_changed_setting_is_reported_with_the_size_of_the_difference(saved):
     assert "differs by at most" in failure and "of 255 levels" in failure
 
 
+@pytest.mark.parametrize(
+    ("software", "black", "passes"),
+    [
+        ({}, 0, False),
+        ({"arithmetic": "x"}, 0, True),
+        ({"arithmetic": "x"}, 0.1, False),
+        ({"InkSplit": "0"}, 0, False),
+    ],
+)
+def test_only_another_computer_is_excused_and_only_for_rounding(saved, software, black, passes):
+    def change(data):
+        analysis = data["case"]["pages"][0]["analyses"][0]
+        analysis["levels"]["black"], analysis["record"]["sha256"] = black, "0" * 64
+        analysis["record"]["software"] |= software
+
+    rewrite(saved, change)
+    assert api.verify(saved).passed is passes
+
+
 def test_swapped_file_names_never_swap_the_masks(tmp_path):
     one, two = (pages.write(tmp_path / f"{n}.tif", pages.page(seed=n)) for n in (1, 2))
     save_case(painted(one, two), tmp_path / "a.inksplit")

@@ -95,6 +95,24 @@ def test_a_second_pass_removes_a_second_ink(tmp_path, method):
     assert pages.ghost(result) < 6 and pages.legibility(result) > 0.95
 
 
+@pytest.mark.parametrize("cover", [pages.COVER, (240, 225, 90), (200, 90, 100)])
+def test_a_cover_painted_straight_over_the_hidden_writing_does_not_erase_it(tmp_path, cover):
+    scan = pages.write(tmp_path / "a.tif", pages.page(cover=cover))
+    result = api.pixels(api.separate(scan, pages.labels([*pages.STROKES[:2], (3, ((30, 130), (330, 130)))])))
+    assert pages.legibility(result) > 0.98 and pages.ghost(result) < 5
+    assert np.abs(result[130, 23].astype(int) - pages.WRITING).max() < 25
+
+
+def test_a_first_pass_does_not_redraw_a_similar_second_ink_as_writing(tmp_path):
+    pixels = pages.page()
+    pixels[:, 180:] = pages.page(cover=(105, 95, 190))[:, 180:]
+    passes = [pages.labels([*pages.STROKES[:2], (3, ((x, 200), (x + 120, 200)))]) for x in (30, 210)]
+    result = api.pixels(api.separate(pages.write(tmp_path / "blues.tif", pixels), passes))
+    assert pages.legibility(result) > 0.98 and pages.ghost(result) < 3
+    for x in (23, 215):
+        assert np.abs(result[130, x].astype(int) - pages.WRITING).max() < 25
+
+
 def test_one_painted_ink_is_enhanced(tmp_path):
     faint = pages.page(writing=(226, 220, 206), cover=pages.PAPER)
     result = api.pixels(

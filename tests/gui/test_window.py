@@ -144,7 +144,8 @@ def test_a_random_sequence_of_actions_raises_nothing(painted, talk, tmp_path, sc
             choice.activated.emit(int(rng.integers(choice.count())))
         elif roll < 0.47:
             slider = any_of(*panel.levels.values(), panel.denoise, panel.even, panel.pooling).slider
-            slider.setValue(int(rng.integers(slider.minimum(), slider.maximum() + 1)))
+            if slider.isVisible():
+                slider.setValue(int(rng.integers(slider.minimum(), slider.maximum() + 1)))
         elif (action := window.commands[any_of(*names)]).isEnabled():
             action.trigger()
             done += 1

@@ -57,6 +57,12 @@ def test_exported_masks_give_the_same_samples_as_their_strokes():
         assert (whole(strokes)[points[:, 1], points[:, 0]] == label).all()
 
 
+def test_a_brush_stroke_can_take_the_place_of_an_undone_clear():
+    first = Stroke(1, ((5, 5),))
+    whole([first, Stroke(1, shape="clear")])
+    assert whole([first, Stroke(1, ((9, 9),))]).sum() == 2
+
+
 def test_erasing_everything_leaves_nothing_painted():
     line = ((10, 10), (600, 400))
     assert rasterise((Stroke(1, line, 9), Stroke(0, line, 20)), SIZE).painted == set()

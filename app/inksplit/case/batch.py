@@ -59,7 +59,7 @@ def _colours(source: Source) -> Array:
 def _through(model: Result, rgb: Array) -> Array:
     """The colours that the last pass is given."""
     for fit in model.fits[:-1]:
-        rgb = fit.model.remove(rgb)
+        rgb = fit.remove(rgb)
     return rgb
 
 

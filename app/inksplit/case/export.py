@@ -7,6 +7,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from datetime import datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -24,10 +25,19 @@ PROBE = 64  # pixels along each side of the grid that a record keeps
 LIBRARIES = ("numpy", "opencv-python-headless", "scikit-learn", "tifffile", "imagecodecs", "pillow")
 
 
+@cache
+def _arithmetic() -> str:
+    """A fingerprint of how this computer rounds, which differs between families of processor."""
+    values = np.linspace(0.1, 3, 40 * 467).reshape(40, 467)
+    sums = [np.log(each.T @ np.exp(each)).tobytes() for each in (values, values.astype(np.float32))]
+    return hashlib.sha256(b"".join(sums)).hexdigest()[:8]
+
+
 def software() -> dict[str, str]:
     from importlib.metadata import version
 
     system = {"Python": platform.python_version(), "system": f"{platform.system()} {platform.machine()}"}
+    system["arithmetic"] = _arithmetic()
     return {"InkSplit": __version__, **system, **{name: version(name) for name in LIBRARIES}}
 
 
@@ -61,7 +71,7 @@ def parameters(result: Result) -> dict[str, Any]:
     """Every fitted number."""
     found: dict[str, Any] = {
         "cleaning": result.source.cleaned,
-        "passes": [{"method": fit.method, "model": fit.model} for fit in result.fits],
+        "passes": [{"method": fit.method, "model": fit.model, "sparing": fit.sparing} for fit in result.fits],
         "survey": result.survey,
     }
     if result.comparison:

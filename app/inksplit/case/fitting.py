@@ -17,6 +17,7 @@ from inksplit.separation.linear import Deconvolution, fit_density, fit_svm
 from inksplit.separation.model import Model
 from inksplit.separation.overlap import fit_overlap
 from inksplit.separation.samples import Samples, gather
+from inksplit.separation.sparing import Sparing, fit_sparing
 
 FITTERS: dict[str, Callable[[Samples], Model]] = {
     "overlap": fit_overlap,
@@ -34,6 +35,11 @@ class Fit:
     before: Colours
     model: Model
     samples: Samples | None  # None for a faded ink
+    sparing: Sparing | None = None
+
+    def remove(self, rgb: Array) -> Array:
+        removed = self.model.remove(rgb)
+        return rgb + self.sparing.share(rgb)[:, None] * (removed - rgb) if self.sparing else removed
 
     def _both(self) -> Samples:
         if self.samples is None:
@@ -42,7 +48,7 @@ class Fit:
 
     @cached_property
     def after(self) -> Colours:
-        return self.before.then(self.model.remove)
+        return self.before.then(self.remove)
 
     @cached_property
     def other(self) -> Model:
@@ -74,7 +80,7 @@ def painted_colours(source: Source, before: Colours, marks: Marks) -> tuple[list
     return [before.of(source.at(each)) for each in points], before.of(source.spread(box))
 
 
-def _fit(source: Source, before: Colours, step: Pass, alone: bool) -> Fit:
+def _fit(source: Source, before: Colours, step: Pass, later: tuple[Pass, ...], alone: bool) -> Fit:
     marks = rasterise(step.strokes, source.scan.size)
     faded = alone and step.method == "overlap" and UNDESIRED not in marks.painted
     require(marks, {label: name for label, name in NAMES.items() if not (faded and label == UNDESIRED)})
@@ -84,17 +90,22 @@ def _fit(source: Source, before: Colours, step: Pass, alone: bool) -> Fit:
 
         return Fit("faded", before, fit_faded(background, desired), None)
     samples = gather(background, desired, undesired, page)
-    return Fit(step.method, before, FITTERS[step.method](samples), samples)
+    covers = [rasterise(each.strokes, marks.size).points(UNDESIRED, MOST_SAMPLES) for each in later]
+    covers = [before.of(source.at(points)) for points in covers if len(points) and step.method == "overlap"]
+    sparing = fit_sparing(samples, covers) if covers else None
+    return Fit(step.method, before, FITTERS[step.method](samples), samples, sparing)
 
 
 def fit_passes(source: Source, passes: tuple[Pass, ...], count: int | None = None) -> tuple[Fit, ...]:
     """All the passes, or the first `count`."""
     fits: list[Fit] = []
     for number, step in enumerate(passes[:count], 1):
-        key = passes[:number], len(passes) == 1
+        key = passes, number
         try:
             before = fits[-1].after if fits else source.colours
-            fits.append(source.fits.pop(key, None) or _fit(source, before, step, len(passes) == 1))
+            fits.append(
+                source.fits.pop(key, None) or _fit(source, before, step, passes[number:], len(passes) == 1)
+            )
         except Refusal as refusal:
             raise Refusal(f"Pass {number}: {refusal}") if len(passes) > 1 else refusal from None
         source.fits[key] = fits[-1]

@@ -25,13 +25,14 @@ class Colours:
     """What each of a file's colours has become at some stage of the analysis; unclipped floats."""
 
     nodes: Array  # at the lattice
+    unchanged: bool = False
 
     @cached_property
     def table(self) -> Table:
         return Table.of(self.nodes)
 
     def of(self, pixels: Array) -> Array:
-        return to_floats(pixels) if self.nodes is lattice() else self.table.colours(pixels)
+        return to_floats(pixels) if self.unchanged else self.table.colours(pixels)
 
     def then(self, function: Callable[[Array], Array]) -> "Colours":
         return Colours(in_parts(function, self.nodes))
@@ -40,7 +41,7 @@ class Colours:
 @lru_cache(maxsize=4)
 def calibrated(profile: Profile | None) -> Colours:
     """The profile is applied to the file's own values, so never on top of an embedded one."""
-    colours = Colours(lattice())
+    colours = Colours(lattice(), unchanged=True)
     return colours.then(lambda rgb: lab_to_wide(profile.to_lab(rgb))) if profile else colours
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-import numpy as np
-
 from inksplit.basics import Progress, Refusal, unwatched
+from inksplit.case.agreement import agreement
 from inksplit.case.case import Analysis, Case, Evidence, Record
 from inksplit.case.evidence import locate, lost, read_page
-from inksplit.case.export import PROBE, record_of
+from inksplit.case.export import record_of
 from inksplit.case.result import evaluate
 from inksplit.case.source import prepare
 from inksplit.imaging.table import full_scale
@@ -57,20 +57,6 @@ def _evidence(item: Evidence, case: Case) -> Check:
     return Check(subject, True, f"SHA-256 matches{', packed in the case' if item.packed_in else where}")
 
 
-def _difference(then: Record, now: Record, full: int) -> str:
-    said = "differs"
-    if len(then.probe) == len(now.probe):
-        gaps = np.abs(np.subtract(*(np.frombuffer(r.probe, "<u2") for r in (then, now)), dtype=int))
-        said += f" by at most {gaps.max()} and on average {gaps.mean():.3g} of {full} levels"
-        said += f", at {PROBE**2} check pixels"
-    if (finding := then.parameters.get("finding")) != now.parameters.get("finding"):
-        said += f"; the finding was {finding} and is now {now.parameters.get('finding')}"
-    changes = [
-        f"{n} {v}, now {now.software.get(n)}" for n, v in then.software.items() if v != now.software.get(n)
-    ]
-    return said + (f"; it was recorded with {'; '.join(changes)}" if changes else "")
-
-
 def _results(case: Case, index: int, progress: Progress) -> Iterator[Check]:
     page = case.pages[index]
     claims = [(f"{page.title}, {each.name}", each) for each in page.analyses if each.begun]
@@ -92,12 +78,8 @@ def _results(case: Case, index: int, progress: Progress) -> Iterator[Check]:
         except Refusal as refusal:
             yield Check(subject, False, f"cannot be recomputed. {refusal}")
             continue
-        now = records[analysis]
-        if (now.sha256, now.parameters.get("finding")) == (then.sha256, then.parameters.get("finding")):
-            yield Check(subject, True, "the recomputed result is identical")
-        else:
-            gap = _difference(then, now, full_scale(source.pixels))
-            yield Check(subject, False, f"the recomputed result {gap}")
+        agrees, words = agreement(then, records[analysis], full_scale(source.pixels))
+        yield Check(subject, agrees, f"the recomputed result {words}")
 
 
 def _files(case: Case) -> Iterator[Check]:
@@ -113,6 +95,10 @@ def _files(case: Case) -> Iterator[Check]:
 
 def verify_case(case: Case, progress: Progress = unwatched) -> Verification:
     checks = [_evidence(item, case) for item in case.evidence]
+
+    def advance(done: int, share: float) -> None:
+        progress((done + share) / len(case.pages))
+
     for index in range(len(case.pages)):
-        checks += _results(case, index, lambda share, at=index: progress((at + share) / len(case.pages)))  # type: ignore[misc]
+        checks += _results(case, index, partial(advance, index))
     return Verification((*checks, *_files(case)))

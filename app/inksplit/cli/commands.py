@@ -54,7 +54,8 @@ def _settings(args: Namespace) -> dict[str, Any]:
 def separate(args: Namespace) -> None:
     from inksplit import api
 
-    settings = _settings(args) | {"cleaning": api.Cleaning(args.even_paper, args.denoise, args.fringes)}
+    settings = _settings(args)
+    settings["cleaning"] = api.Cleaning(args.even_paper, args.denoise, args.fringes)
     with _progress() as progress:
         result = api.separate(
             args.scan, args.masks, args.output, method=args.method, progress=progress, **settings

@@ -64,7 +64,9 @@ def make_cloud(source: Source, colours: Array, samples: Samples | None, sharpnes
     )
     halos = [_halo(tint, radius, sharpness) for tint, radius in zip(tints, radii.tolist())]
     inks = {DESIRED: samples.desired.mean(0), UNDESIRED: samples.undesired.mean(0)} if samples else {}
-    return Cloud(places, halos, np.ceil(radii * sharpness) / sharpness, samples and samples.paper, inks)
+    return Cloud(
+        places, halos, np.ceil(radii * sharpness) / sharpness, samples.paper if samples else None, inks
+    )
 
 
 def _project(colours: Array, rect: QRectF, viewpoint: Viewpoint, focus: Array) -> Array:

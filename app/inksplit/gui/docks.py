@@ -115,6 +115,9 @@ class Docks(QObject):
             self.bring_up("Calibration")
         else:
             self.calibration.show_profile(None)
+            self.window.statusBar().showMessage(
+                "It is in the library: open a scan, and pick it under Calibration."
+            )
 
     def _show_colours(self, pixel: tuple[int, int] | None) -> None:
         if self._profile and not self.calibration.visibleRegion().isEmpty():

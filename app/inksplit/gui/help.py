@@ -8,7 +8,7 @@ from inksplit.gui.worker import run_task
 
 GUIDE = """<h3>Remove an ink</h3>
 <p>Paint some bare paper (<b>1</b>), the ink you want where it stands alone (<b>2</b>), and the ink in the
-way where it covers nothing (<b>3</b>). Loose strokes will do: only the strongly tinted pixels count as ink.
+way with its heaviest parts (<b>3</b>). Loose strokes will do: only the strongly tinted pixels count as ink.
 For one faded ink, leave out the third. For a further ink, add a pass.</p>
 <h3>Compare two entries</h3>
 <p>Choose Compare, then paint some paper and as much of each entry as you can.</p>

@@ -7,7 +7,7 @@ WHAT = {
     "separate": {
         BACKGROUND: "some bare paper near the writing",
         DESIRED: "the ink you want to read, where it stands alone",
-        UNDESIRED: "the ink that is in the way, where it covers nothing",
+        UNDESIRED: "the ink that is in the way, with its heaviest parts",
     },
     "compare": {
         BACKGROUND: "some bare paper near the entries",
@@ -18,6 +18,7 @@ WHAT = {
 LIMITS = (
     "Red hatching ╱: the cover is too dense to see under. Pink hatching ╲: neither ink explains the colour."
 )
+DONE = "Paint more to refine it. Hold Q to blink, press W to mark where blank may hide writing, then export."
 
 
 def hint(live: Live) -> tuple[str, bool]:
@@ -53,4 +54,4 @@ def hint(live: Live) -> tuple[str, bool]:
         )
     if preview.limits:
         return LIMITS, False
-    return "Paint more to refine the result, hold Q to blink the original, then export it (Ctrl+E).", False
+    return DONE, False

@@ -191,7 +191,7 @@ def _shared(old: tuple[Stroke, ...], new: tuple[Stroke, ...]) -> int:
 def _continuation(old: Stroke, new: Stroke) -> Stroke | None:
     """The part of a brush stroke that was added to `old`, if that is what `new` is."""
     drawn = len(old.points)
-    if new.shape == "brush" and replace(new, points=new.points[:drawn]) == old:
+    if old.shape == new.shape == "brush" and replace(new, points=new.points[:drawn]) == old:
         return replace(new, points=new.points[drawn - 1 :])
     return None
 

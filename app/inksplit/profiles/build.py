@@ -1,6 +1,6 @@
 """Build a profile from a chart or a table of patches, and measure colours through one."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from pathlib import Path
@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from inksplit import storage
-from inksplit.basics import Array, Progress, Refusal, unwatched
+from inksplit.basics import Array, File, Progress, Refusal, unwatched
 from inksplit.calibration import checks
 from inksplit.calibration.chart import LAYOUTS
 from inksplit.calibration.colorimetry import delta_e, rmse, spectra_to_lab
@@ -50,10 +50,10 @@ class _Source:
 
 
 def calibrate(
-    picture: Path | Scan | None = None,
+    picture: File | Scan | None = None,
     *,
-    patches: Path | None = None,
-    reference: Path | None = None,
+    patches: File | None = None,
+    reference: File | None = None,
     chart: str | None = None,
     corners: Sequence[float] | Array | None = None,
     page: int = 1,
@@ -61,8 +61,8 @@ def calibrate(
     model: str = "auto",
     terms: int | None = None,
     regularisation: str | None = None,
-    test: Path | None = None,
-    validation: Path | None = None,
+    test: File | None = None,
+    validation: File | None = None,
     name: str = "",
     device: str = "",
     progress: Progress = unwatched,
@@ -79,18 +79,19 @@ def calibrate(
         )
     if edition and reference:
         raise Refusal("An edition selects built-in reference values; give an edition or a reference file.")
-    given = read_table(reference) if reference else None
+    given = read_table(Path(reference)) if reference else None
     if picture is not None and patches is None:
         scan = picture if isinstance(picture, Scan) else read_scan(Path(picture), page)
         source, sources = _from_picture(scan, chart, corners, given, edition), [(scan.path.name, scan.sha256)]
     elif patches is not None and picture is None and corners is None:
-        source, sources = _from_table(read_table(patches), given, edition), []
+        source, sources = _from_table(read_table(Path(patches)), given, edition), []
     else:
         raise Refusal("Give either a picture of a chart, with its corners if needed, or a table of patches.")
-    sources += [(path.name, storage.sha256(path)) for path in (patches, reference, test, validation) if path]
+    tables = [Path(file) for file in (patches, reference, test, validation) if file]
+    sources += [(path.name, storage.sha256(path)) for path in tables]
 
     training = _in_order(source.patches)
-    tuning, unseen = (_further(path, source) if path else None for path in (test, validation))
+    tuning, unseen = (_further(Path(path), source) if path else None for path in (test, validation))
     recipe = Recipe(model, weights(), terms, regularisation or "tikhonov", tuning)
     fit, review = _best(training, recipe, unseen, progress)
     return Profile(
@@ -107,9 +108,9 @@ def calibrate(
     )
 
 
-def measure(profile: Profile, patches: Path, illuminant: str = "D50") -> Measurement:
+def measure(profile: Profile, patches: File, illuminant: str = "D50") -> Measurement:
     """The colour of each row of a table of device RGB. Other illuminants than D50 need spectra."""
-    light, table = weights(illuminant), read_table(patches)
+    light, table = weights(illuminant), read_table(Path(patches))
     rgb = recorded_rgb(table)
     spectra = profile.to_spectra(rgb)
     if illuminant.upper() == "D50":
@@ -125,7 +126,7 @@ def measure(profile: Profile, patches: Path, illuminant: str = "D50") -> Measure
 
 
 def _check_choices(**choices: object) -> None:
-    known = (LAYOUTS, EDITIONS, MODELS, DEGREES, REGULARISATIONS)
+    known: tuple[Collection[object], ...] = (LAYOUTS, EDITIONS, MODELS, DEGREES, REGULARISATIONS)
     for (what, choice), allowed in zip(choices.items(), known):
         if choice is not None and choice not in allowed:
             raise Refusal(f"{choice} is no choice for {what}; choose {', '.join(map(str, allowed))}.")

@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from inksplit import storage
-from inksplit.basics import Array, Refusal
+from inksplit.basics import Array, File, Refusal
 from inksplit.calibration.colorimetry import WAVELENGTHS, delta_e, floats
 from inksplit.calibration.model import Model
 from inksplit.profiles import icc
@@ -142,13 +142,14 @@ class _File:
     profile: Profile
 
 
-def save_profile(profile: Profile, path: Path) -> None:
-    with storage.replacing(path) as file:
+def save_profile(profile: Profile, path: File) -> None:
+    with storage.replacing(Path(path)) as file:
         file.write(storage.to_json(_File(FORMAT, VERSION, profile.digest, profile)))
 
 
-def load_profile(path: Path) -> Profile:
+def load_profile(path: File) -> Profile:
     """InkSplit's JSON or an ICC profile, whatever the file is called."""
+    path = Path(path)
     with storage.reading(path) as file:
         data = file.read(_LARGEST + 1)
     foreign = Refusal(

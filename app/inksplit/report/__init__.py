@@ -3,8 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
-from inksplit.api import File, on_page, recompute
-from inksplit.basics import Box, Progress, unwatched
+from inksplit.api import on_page, recompute
+from inksplit.basics import Box, File, Progress, unwatched
 from inksplit.case.case import Case
 from inksplit.case.file import load_case
 from inksplit.imaging.write import check_suffix

@@ -16,7 +16,7 @@ from inksplit.report.blocks import Block, Figure, NewPage, Table, Text, paragrap
 from inksplit.report.figures import Figures, histograms
 from inksplit.report.layout import INK
 from inksplit.report.summary import TITLES, treatment
-from inksplit.separation import survey
+from inksplit.separation import sparing, survey
 from inksplit.separation.comparison import finding
 from inksplit.separation.comparison.result import Comparison
 from inksplit.separation.linear import Deconvolution
@@ -135,7 +135,8 @@ def _separation(figures: Figures) -> Iterator[Part]:
             f"{prefix}Painted areas and their colours",
             [*marks, histograms(result, fit, figures.marks[index])],
         )
-        yield f"{prefix}Method: {TITLES[fit.method]}", steps.method(fit.method, fit.model)
+        spared = paragraphs(sparing.explain(fit.sparing)) if fit.sparing else []
+        yield f"{prefix}Method: {TITLES[fit.method]}", [*steps.method(fit.method, fit.model), *spared]
 
 
 def _published(figures: Figures) -> tuple[list[Block], list[Block]]:

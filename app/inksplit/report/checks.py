@@ -4,11 +4,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from inksplit.basics import Progress, Refusal
+from inksplit.case.agreement import agreement
 from inksplit.case.case import Analysis, Case
 from inksplit.case.evidence import protect_evidence
 from inksplit.case.export import record_of
 from inksplit.case.result import Result
 from inksplit.case.verification import verify_case
+from inksplit.imaging.table import full_scale
 from inksplit.storage import protect
 
 
@@ -29,11 +31,8 @@ def confirm_evidence(case: Case) -> None:
 def confirm(result: Result, progress: Progress) -> None:
     """Refuse a result that is not the one the examiner saved."""
     then, now = result.analysis.record, record_of(result, progress)
-    if not then or (then.sha256, then.parameters.get("finding")) != (
-        now.sha256,
-        now.parameters.get("finding"),
-    ):
+    if not then or not agreement(then, now, full_scale(result.source.pixels))[0]:
         raise Refusal(
             f"The recomputed result of “{result.analysis.name}” differs from the one recorded in the case; "
-            "verify the case to see by how much, and use the software that recorded it."
+            "verify the case to see by how much, or copy the analysis and report on the copy alone."
         )

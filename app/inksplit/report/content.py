@@ -5,7 +5,8 @@ from datetime import datetime
 from pathlib import PureWindowsPath
 
 from inksplit.basics import Progress
-from inksplit.case.case import Case, Page
+from inksplit.case.agreement import AVERAGE, WORST
+from inksplit.case.case import Case, Page, Record
 from inksplit.case.evidence import read_page
 from inksplit.case.export import software
 from inksplit.case.result import Result, evaluate
@@ -27,6 +28,10 @@ CHECKED = (
     "page's pixels, row by row from the top, as 8-bit or little-endian 16-bit values. InkSplit never writes "
     "to evidence."
 )
+ELSEWHERE = (
+    " The case was recorded on another installation, so “identical” here allows for rounding: at most "
+    f"{WORST} levels of 255, and {AVERAGE} on average, at a grid of check pixels. The hashes are as recorded."
+)
 LIMITS = [
     "The work compares colours as three channels recorded them. It does not identify an ink or a pen, date "
     "an entry, or show who wrote it or in what order. Different inks can have colours that a scanner cannot "
@@ -44,9 +49,7 @@ REFERENCES = {
         "Berger CEH, de Koeijer JA, Glas W, Madhuizen HT (2006). Color separation in forensic image "
         "processing. Journal of Forensic Sciences 51, 100–102."
     ),
-    "Veenman": (
-        "Berger CEH, Veenman CJ (2009). Color deconvolution and support vector machines."
-    ),
+    "Veenman": ("Berger CEH, Veenman CJ (2009). Color deconvolution and support vector machines."),
     "Jetsu": (
         "Jetsu T, Heikkinen V, Parkkinen J, Hauta-Kasari M, Martinkauppi B, Lee SD, Ok HW, Kim CY. "
         "Color calibration of digital camera using polynomial transformation."
@@ -111,13 +114,16 @@ def _exports(case: Case) -> list[Block]:
     return [Table(rows, (1.1, 3), ("Date", "File, and its SHA-256"))]
 
 
+def _records(case: Case) -> list[Record]:
+    return [each.record for page in case.pages for each in page.analyses if each.record]
+
+
 def _software(case: Case) -> list[Block]:
     def listed(versions: dict[str, str]) -> str:
         return "; ".join(f"{name} {version}" for name, version in versions.items())
 
     now = listed(software())
-    records = [each.record for page in case.pages for each in page.analyses if each.record]
-    then = dict.fromkeys(listed(record.software) for record in records)
+    then = dict.fromkeys(listed(record.software) for record in _records(case))
     rows = [("Results recorded with", "The same." if each == now else each) for each in then]
     return [Table([("Report made with", now), *rows])]
 
@@ -163,7 +169,7 @@ def contents(case: Case, progress: Progress) -> list[Block]:
         Table([(name, value.strip() or "not recorded") for name, value in named.items()]),
         Text("1  Summary", "section"),
         Table(summary, (0.6, 1.6, 1.7, 3), ("Section", "Analysis", "Evidence", "Outcome")),
-        Text(CHECKED),
+        Text(CHECKED + ELSEWHERE * any(record.software != software() for record in _records(case))),
         Text("2  Evidence", "section"),
         *_evidence(case, facts),
         Text("3  Examiner's notes and transcription", "section"),

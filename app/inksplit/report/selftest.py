@@ -17,7 +17,8 @@ from PySide6.QtCore import qVersion
 from inksplit import api
 from inksplit.basics import BACKGROUND, DESIRED, UNDESIRED, Array, Progress, unwatched
 from inksplit.calibration.colorimetry import srgb_to_lab
-from inksplit.case.export import PROBE, record_of, software
+from inksplit.case.agreement import agreement
+from inksplit.case.export import record_of, software
 from inksplit.case.file import load_case
 from inksplit.case.samples import SAMPLES, sample_case
 from inksplit.case.verification import Check
@@ -28,9 +29,6 @@ from inksplit.profiles.build import calibrate
 from inksplit.report.pdf import write_report
 from inksplit.separation.features import angles
 from inksplit.storage import resource, sha256
-
-# Another processor rounds differently. In levels of 255, at a record's check pixels.
-WORST, AVERAGE = 2, 0.01
 
 # sRGB colours and their CIELAB under D50, by the formulae of IEC 61966-2-1 and CIE 15.
 CIELAB = {
@@ -104,18 +102,10 @@ def _sample(name: str, _: Path) -> str:
     result = api.recompute(load_case(sample_case(name)))  # which checks the scan's SHA-256
     then, now = result.analysis.record, record_of(result, unwatched)
     assert then
-    if (finding := now.parameters.get("finding")) != then.parameters.get("finding"):
-        raise Mismatch(f"the finding is {finding}, and not {then.parameters.get('finding')} as recorded")
-    if now.sha256 == then.sha256:
-        return "identical to its record"
-    gaps = np.abs(np.subtract(*(np.frombuffer(r.probe, "<u2") for r in (then, now)), dtype=int))
-    said = (
-        f"at {PROBE**2} check pixels it is off by at most {gaps.max()} levels ({WORST} allowed) and on "
-        f"average {gaps.mean():.2g} ({AVERAGE} allowed)"
-    )
-    if gaps.max() > WORST or gaps.mean() > AVERAGE:
-        raise Mismatch(f"differs from its record; {said}")
-    return f"NOT identical to its record, but within tolerance; {said}"
+    agrees, words = agreement(then, now, 255)
+    if not agrees:
+        raise Mismatch(f"the result {words}")
+    return f"the result {words}"
 
 
 def gradient(bits: int = 8) -> Array:

@@ -8,6 +8,7 @@ import numpy as np
 from inksplit.basics import Array
 from inksplit.separation.curves import distances
 from inksplit.separation.palette import HEAVIER_COVER, Palette, fit_palette, least, outer, quadrics, terms
+from inksplit.separation.purity import purified
 from inksplit.separation.samples import Samples
 
 VISIBLE = 3.0  # standard deviations by which a covered stroke must differ from the cover alone
@@ -44,7 +45,7 @@ class Limits:
 
 
 def fit_limits(samples: Samples) -> Limits:
-    palette = fit_palette(samples)
+    palette = fit_palette(purified(samples))
     stroke = np.linalg.norm(palette.desired_curve - samples.desired.mean(0), axis=1).argmin()
     # A stroke must differ from every thickness of the cover, not only from the one that lies over it.
     offsets = palette.swatches[stroke, :, None] - palette.swatches[0]

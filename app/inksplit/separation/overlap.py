@@ -20,6 +20,7 @@ from inksplit.separation.palette import (
     quadrics,
     terms,
 )
+from inksplit.separation.purity import purified
 from inksplit.separation.samples import STEP, Samples
 
 FOREIGN = (0.2, 0.35)  # between these distances from the palette, a colour goes over to being left alone
@@ -110,6 +111,7 @@ def _interpolate(table: Array, rgb: Array) -> Array:
 
 
 def fit_overlap(samples: Samples) -> Overlap:
+    samples = purified(samples)
     paper = samples.paper
     stroke, cover = (ink.mean(0, dtype=np.float64) - paper for ink in (samples.desired, samples.undesired))
     if np.linalg.norm(stroke - cover) < 1.5 * STEP:
@@ -134,6 +136,9 @@ def explain(model: Overlap) -> list[str]:
         "desired ink under every amount of the cover. Each pixel is compared with this chart and redrawn as "
         "the desired ink that its matching swatches hold. Only the pixel's own colour is used: no shape is "
         "recognised and no gap is filled in.",
+        "The cover's brush may have run over hidden writing. Its pixels were therefore sorted by their "
+        "optical density across the desired ink's direction, and in each tenth only the cluster lowest along "
+        "that direction was taken as the cover alone.",
         f"The chart has {desired_levels} levels of the desired ink (desired_curve) by {cover_levels} of the "
         "cover (cover_curve), with the covariance of each level (desired_scatter, cover_scatter); colours "
         f"are on 0-1 and level 0 is the paper. The last {HEAVIER_DESIRED} and {HEAVIER_COVER} levels were "
@@ -162,6 +167,9 @@ def explain(model: Overlap) -> list[str]:
         f"From {NEAR[0]:g} to {NEAR[1]:g} away from the nearest swatch the change goes over to one "
         f"interpolated on a lattice of {COARSE} points a side, and from {FOREIGN[0]:g} to {FOREIGN[1]:g} it "
         "fades out, so that quite different colours stay as they are.",
+        "The amount of desired ink is (result - paper) . stroke / (stroke . stroke), fading to 0 over the "
+        "same distances. The residual is (colour - the swatches' weighted mean) . normal / (stroke . "
+        "stroke).",
         "The shade of recovered writing is an estimate, drawn in the painted ink's colours: it is no "
         "evidence of which ink lies under the cover. A third ink, or cover much heavier than was painted, "
         "can be drawn as the desired ink. A wholly opaque cover looks the same as a cover with nothing "

@@ -31,7 +31,7 @@ def read(path: Path, index: int, progress: Progress) -> Page:
         coded_profile(codes["color_primaries"], codes["transfer_characteristics"]) if codes else None
     )
     warnings = [*lossy("HEIC", info.get("chroma") in (420, 422))]
-    stored: Array = patiently(lambda: np.asarray(picture), progress)
+    stored: Array = patiently(lambda: np.array(picture), progress)
     # The decoder has applied the file's own turn, which Exif's orientation only repeats.
     pixels = upright(stored, 1, warnings, progress, info["bit_depth"])
     return Page(pixels, "HEIC", info["bit_depth"], exif.dpi, icc, tuple(warnings))

@@ -72,7 +72,7 @@ def from_bytes(data: memoryview, progress: Progress) -> Page:
         raise Unusable("holds colours in a format that InkSplit does not read; save it as an RGB TIFF.")
     if colour and space in (CMYK, SRGB):
         colour[:7] = b"\1\0\0" + SRGB.to_bytes(4)  # or the decoder would convert the file's own values
-    stored: Array = patiently(lambda: imagecodecs.jpeg2k_decode(data, planar=False), progress)
+    stored: Array = patiently(lambda: imagecodecs.jpeg2k_decode(data, planar=False), progress)  # type: ignore[arg-type]
     bits = boxes[b"pclr"][3] + 1 if b"pclr" in boxes else stream[42] + 1
     warnings = [*_compression_warnings(stream), *[PALETTE] * (b"pclr" in boxes)]
     if space == CMYK:

@@ -120,7 +120,8 @@ def _read(document: pdfium.PdfDocument, index: int, progress: Progress) -> Page:
         return replace(found, warnings=(*found.warnings, *notes))
     notes += [LAYERED] * any(picture is not scan and scan.covers(picture.box) for picture in pictures)
     notes += [BESIDE] * any(not scan.covers(item.box) for item in items)
-    notes += [OVERHANGING] * (not replace(scan, box=(0, 0, *page.get_size())).covers(scan.box, slack=1))
+    width, height = page.get_size()
+    notes += [OVERHANGING] * (not replace(scan, box=(0, 0, width, height)).covers(scan.box, slack=1))
     dpi = resolution(*scan.pixels_a_point(), 72)
     page.close()  # frees the copy that the library decoded
     page = document[index]

@@ -56,13 +56,13 @@ def lzw_decoded(pieces: Iterable[bytes]) -> Iterator[bytes]:
         triples = np.ndarray(reach - 2, ">u4", window, strides=1) >> 8
         is_signal = triples.take(places[bit]) & masks[bit] == signals[bit]  # Clear is 256 and End 257
         if not is_signal.any():
-            yield lzw_decode(_shifted(data[:reach], bit))  # some writers leave out the End
+            yield bytes(lzw_decode(_shifted(data[:reach], bit)))  # some writers leave out the End
             return
         end = bit + int(ends[is_signal.argmax()])
         stretch, last = window[: (end + 7) // 8], 128 >> (end - 1) % 8
         finished = stretch[-1] & last
         stretch[-1] |= last  # turns a Clear into an End
-        yield lzw_decode(_shifted(stretch, bit))
+        yield bytes(lzw_decode(_shifted(stretch, bit)))
         if finished:
             return
         used, bit = divmod(end - 9, 8)

@@ -1,6 +1,6 @@
 """The protocol of Jetsu et al. on given tables, printed in the layout of their Tables 1 and 2.
 
-    python benchmarks/jetsu.py SPECTRA.csv CAMERA-RGB.csv [CAMERA-RGB.csv ...]
+    python tests/benchmarks/jetsu.py SPECTRA.csv CAMERA-RGB.csv [CAMERA-RGB.csv ...]
 
 Each RGB table lists the Munsell chips and then, as its last 24 rows, the ColorChecker.
 """

@@ -1,4 +1,4 @@
-"""Error rates on seeded simulated pages: python benchmarks/comparison.py [PAGES [FIRST_SEED]]"""
+"""Error rates on seeded simulated pages: python tests/benchmarks/comparison.py [PAGES [FIRST_SEED]]"""
 
 import sys
 from collections import Counter
