@@ -21,6 +21,7 @@ from inksplit.imaging.write import write_picture
 from inksplit.profiles.build import calibrate
 from inksplit.profiles.profile import save_profile
 from inksplit.profiles.standards import colorchecker
+from inksplit.repeatable import repeatable
 from inksplit.simulation.chart import chart
 from inksplit.simulation.pages import DPI, sample
 from inksplit.storage import resource, sha256
@@ -31,6 +32,7 @@ def write(path: Path, rgb: Array) -> None:
     write_picture(path, [pixels], (rgb.shape[1], rgb.shape[0]), (DPI, DPI), None, '{"simulated": true}')
 
 
+@repeatable()
 def main() -> None:
     folder = resource("samples")
     folder.mkdir(exist_ok=True)

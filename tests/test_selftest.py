@@ -11,7 +11,6 @@ import pytest
 from inksplit import __version__
 from inksplit.basics import Cancelled
 from inksplit.calibration.model import Model
-from inksplit.case.export import record_of
 from inksplit.cli import main
 from inksplit.report import selftest
 from inksplit.report.selftest import CHECKS, run_check, run_self_test
@@ -93,9 +92,8 @@ def test_a_sample_may_differ_only_by_rounding(monkeypatch, pixels, levels, findi
         probe = np.frombuffer(then.probe, "<u2").copy()
         probe[:pixels] += levels
         parameters = then.parameters | ({"finding": finding} if finding else {})
-        return replace(
-            record_of(result, progress), sha256="0" * 64, probe=probe.tobytes(), parameters=parameters
-        )
+        software = then.software | {"arithmetic": "another"}
+        return replace(then, sha256="0" * 64, probe=probe.tobytes(), parameters=parameters, software=software)
 
     monkeypatch.setattr(selftest, "record_of", elsewhere)
     check = run_check("Simulated sample 'addition'")

@@ -24,6 +24,7 @@ from inksplit.imaging.strips import cut, in_strips
 from inksplit.imaging.table import to_integers
 from inksplit.imaging.write import check_suffix, write_labels, write_picture
 from inksplit.profiles.profile import Profile, load_profile, save_profile
+from inksplit.repeatable import repeatable
 from inksplit.separation.cleaning import Cleaning
 from inksplit.storage import protect, reading
 
@@ -63,6 +64,7 @@ def _strokes(masks: Masks) -> tuple[Stroke, ...]:
         return (Stroke(0, shape="picture", png=file.read()),)
 
 
+@repeatable()
 def _run(
     scan: File,
     page: int,
@@ -185,11 +187,13 @@ def survey(
     return _run(scan, page, analysis, output, None, None, False, _files(scan, profile), progress)
 
 
+@repeatable()
 def pixels(result: Result) -> Array:
     """A result's whole picture, exactly as it is exported."""
     return np.concatenate(list(result.strips(unwatched)))
 
 
+@repeatable()
 def suggest(
     scan: File,
     output: File | None = None,
@@ -232,6 +236,7 @@ def write_srgb(scan: Scan, profile: Profile | None, path: Path, progress: Progre
     )
 
 
+@repeatable()
 def convert(
     scan: File,
     output: File,
@@ -248,6 +253,7 @@ def convert(
     return opened
 
 
+@repeatable()
 def verify(case: File, progress: Progress = unwatched) -> "Verification":
     """Check a case's hashes, and recompute each of its results."""
     from inksplit.case.file import load_case
@@ -256,6 +262,7 @@ def verify(case: File, progress: Progress = unwatched) -> "Verification":
     return verify_case(load_case(Path(case)), progress)
 
 
+@repeatable()
 def recompute(
     case: Case, name: str | None = None, page: int | None = None, mode: str | None = None
 ) -> Result:
@@ -272,6 +279,7 @@ def recompute(
     raise Refusal(f"The case has no finished {kind}{called}; open it, paint the masks and save it.")
 
 
+@repeatable()
 def batch(
     case: File,
     scans: Sequence[File],

@@ -104,6 +104,19 @@ def test_separating_loads_neither_qt_nor_the_slow_libraries(tmp_path, scan, mask
     assert "cv2" in loaded and not loaded & {"PySide6", "sklearn", "scipy", "colour"}
 
 
+def test_a_program_with_many_blas_threads_gets_the_commands_pixels(tmp_path):
+    case = sample_case("address")
+    scan, masks = (
+        case.with_name("simulated-address.png"),
+        pages.write_masks(tmp_path / "m.png", sample("address").labels()),
+    )
+    script = "import sys; from inksplit import api; api.separate(*sys.argv[1:])"
+    words = [sys.executable, "-c", script, scan, masks, tmp_path / "api.tif"]
+    subprocess.run(words, env=os.environ | {"OPENBLAS_NUM_THREADS": "4"}, check=True)
+    run("separate", scan, "--masks", masks, "-o", tmp_path / "command.tif")
+    assert (tmp_path / "api.tif").read_bytes() == (tmp_path / "command.tif").read_bytes()
+
+
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
 def test_with_no_display_a_sample_is_separated(tmp_path):
     bare = {k: v for k, v in os.environ.items() if k not in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")}

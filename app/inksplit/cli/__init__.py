@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 def main(argv: Sequence[str] | None = None) -> int:
     # InkSplit shares work among cores itself. One BLAS thread starts faster, and always adds in one order.
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    if "numpy" not in sys.modules:
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
     from inksplit.basics import Cancelled, Refusal
     from inksplit.cli.arguments import parse
 

@@ -31,6 +31,7 @@ from inksplit.profiles.pairing import locate, pair_table, read_chart, recorded_r
 from inksplit.profiles.profile import Profile, Review
 from inksplit.profiles.standards import EDITIONS, colorchecker, weights
 from inksplit.profiles.tables import Table, read_table
+from inksplit.repeatable import repeatable
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +50,7 @@ class _Source:
     notes: tuple[str, ...] = ()
 
 
+@repeatable()
 def calibrate(
     picture: File | Scan | None = None,
     *,

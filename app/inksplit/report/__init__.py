@@ -8,6 +8,7 @@ from inksplit.basics import Box, File, Progress, unwatched
 from inksplit.case.case import Case
 from inksplit.case.file import load_case
 from inksplit.imaging.write import check_suffix
+from inksplit.repeatable import repeatable
 from inksplit.report.checks import confirm, confirm_evidence, protect_case
 from inksplit.report.exhibit import write_exhibit
 from inksplit.report.pdf import write_report
@@ -16,12 +17,14 @@ from inksplit.storage import protect
 __all__ = ["exhibit", "report"]
 
 
+@repeatable()
 def report(case: File, output: File, progress: Progress = unwatched) -> None:
     """Write a case's report as a PDF."""
     protect(Path(output), [Path(case)])
     write_report(load_case(Path(case)), Path(output), progress)
 
 
+@repeatable()
 def exhibit(
     case: File,
     output: File,
