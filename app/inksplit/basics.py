@@ -4,9 +4,9 @@ from collections.abc import Callable
 from os import PathLike
 from typing import Any
 
-from numpy.typing import NDArray
+import numpy as np
 
-Array = NDArray[Any]
+Array = np.ndarray[Any, np.dtype[Any]]
 File = str | PathLike[str]
 Box = tuple[int, int, int, int]  # left, top, right, bottom in pixels; ends excluded
 

@@ -1,17 +1,20 @@
-"""The same sums in the same order, whoever calls."""
+"""Libraries keep to one thread each, since InkSplit shares out the cores itself."""
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
+
+import cv2
 
 
 @contextmanager
 def repeatable() -> Iterator[None]:
-    """BLAS rounds differently on more threads. The command starts it with one; a host program may not."""
-    if os.environ.get("OPENBLAS_NUM_THREADS") == "1":
-        yield
-        return
-    from threadpoolctl import threadpool_limits
+    """On more threads BLAS rounds differently, and OpenCV competes with the strips that call it."""
+    with ExitStack() as afterwards:
+        afterwards.callback(cv2.setNumThreads, cv2.getNumThreads())
+        cv2.setNumThreads(1)
+        if os.environ.get("OPENBLAS_NUM_THREADS") != "1":  # the command sets it; a host program may not
+            from threadpoolctl import threadpool_limits
 
-    with threadpool_limits(1, "blas"):
+            afterwards.enter_context(threadpool_limits(1, "blas"))
         yield

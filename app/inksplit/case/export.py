@@ -47,7 +47,7 @@ def provenance(scan: Scan, analysis: Analysis | None, details: Details | None = 
         "software": f"InkSplit {__version__}",
         "evidence": {"name": scan.path.name, "page": scan.page, "sha256": scan.sha256},
     }
-    if details:
+    if details and (details.case_id or details.item_id):
         told |= {"case": details.case_id, "item": details.item_id}
     if analysis:
         told |= {

@@ -1,14 +1,17 @@
 """The command line."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # InkSplit shares work among cores itself. One BLAS thread starts faster, and always adds in one order.
-    if "numpy" not in sys.modules:
+    if "numpy" not in sys.modules:  # the process is InkSplit's own, and a third of a short run is start-up
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
     from inksplit.basics import Cancelled, Refusal
     from inksplit.cli.arguments import parse
 

@@ -9,6 +9,7 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
+import cv2
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
@@ -43,6 +44,7 @@ def catch_errors(window: Window) -> None:
 def share_the_interpreter(window: Window) -> None:
     """Keep the window's thread first in line."""
     sys.setswitchinterval(0.0005)
+    cv2.setNumThreads(1)  # or a frame's drawing would queue behind a worker's strips
     # Qt's objects must be freed in the window's thread, so the collector runs only from this timer.
     gc.disable()
     sweeper = QTimer(window, interval=2000)

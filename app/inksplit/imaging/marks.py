@@ -114,7 +114,7 @@ def _picture_tiles(png: bytes, size: tuple[int, int]) -> dict[Key, Array]:
     labels = decode_labels(png, size)
     tiles = {}
     for y in range(0, size[1], TILE):
-        for x in np.unique(np.flatnonzero(labels[y : y + TILE].max(0)) // TILE * TILE).tolist():
+        for x in set((np.flatnonzero(labels[y : y + TILE].max(0)) // TILE * TILE).tolist()):
             part = labels[y : y + TILE, x : x + TILE]
             tiles[x // TILE, y // TILE] = np.pad(part, [(0, TILE - side) for side in part.shape])
     return tiles
