@@ -10,10 +10,12 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from inksplit import api, report
 from inksplit.basics import unwatched
+from inksplit.repeatable import repeatable
 
 page, masks, case = "page.tif", "masks.png", "case.inksplit"
 
 
+@repeatable()
 def pixel_stage(**options):
     result = api.separate(page, masks, **options)
     assert result.source.scan.sha256  # so that hashing is not still going on

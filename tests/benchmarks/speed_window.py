@@ -14,6 +14,7 @@ from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from examiner import Examiner, mouse, wait_for
+from inksplit.case.file import load_case
 from inksplit.gui import dialogs
 from inksplit.gui.launch import open_window
 from inksplit.profiles.profile import load_profile
@@ -30,6 +31,8 @@ dialogs.choose_files, dialogs.choose_folder = lambda *_: [Path("page.tif")], lam
 dialogs.ask, dialogs.ask_text, dialogs.show_lines = lambda *_: "Discard", lambda *_: "", lambda *_: None
 dialogs.tell = lambda _, words, *__: sys.excepthook(RuntimeError, RuntimeError(words), None)
 ticks = []
+STROKES = load_case(Path("case.inksplit")).pages[0].analyses[0].passes[0].strokes
+COVER = next(stroke.points for stroke in STROKES if stroke.label == 3)
 pulse = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
 pulse.timeout.connect(lambda: ticks.append(now()))
 
@@ -66,8 +69,8 @@ def dragged(name, widget, path, button=Qt.MouseButton.LeftButton):
 
 
 def retrace(count=60):
-    """The path of the last stroke of cover, so that painting it again leaves a fit to be made."""
-    points = np.array(next(s for s in user.session.analysis.passes[0].strokes[::-1] if s.label == 3).points)
+    """The path of a stroke of cover, so that painting it again leaves a fit to be made."""
+    points = np.array(COVER)
     window.commands["undesired"].trigger()
     window.workspace.width_box.setValue(30)
     return np.linspace(points[0], points[-1], count).astype(int).tolist()

@@ -35,6 +35,12 @@ def test_remembered_colours_are_the_looked_up_ones():
         assert np.array_equal(recall(pixels), recolour(pixels))
 
 
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+def test_colours_that_a_table_leaves_alone_keep_every_bit(dtype):
+    pixels = noise(dtype)
+    assert np.array_equal(to_integers(Table.of(lattice()).colours(pixels), pixels.dtype), pixels)
+
+
 def test_rounding_clips_at_both_ends():
     values = np.array([[-0.2, 0.3, 1.7]], np.float32)
     assert to_integers(values, np.dtype(np.uint16)).tolist() == [[0, 19660, 65535]]
@@ -44,4 +50,5 @@ def test_each_level_of_a_pyramid_averages_four_pixels():
     pixels = noise(np.uint16, (601, 1025, 3))
     levels = pyramid(pixels)
     assert [level.shape[:2] for level in levels] == [(601, 1025), (300, 512), (150, 256)]
-    assert levels[1][7, 9] == pytest.approx(pixels[14:16, 18:20].mean((0, 1)), abs=0.5)
+    assert levels[2][149, 255] == pytest.approx(pixels[596:600, 1020:1024].mean((0, 1)), abs=1)
+    assert levels[1][7:8, 9:10][0, 0] == pytest.approx(pixels[14:16, 18:20].mean((0, 1)), abs=0.5)

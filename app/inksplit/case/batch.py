@@ -20,7 +20,8 @@ from inksplit.imaging.write import write_picture
 from inksplit.profiles.profile import Profile
 from inksplit.storage import replacing, sha256, to_plain
 
-PAGES_AT_ONCE = min(CORES, 4)  # each page's strips use every core as well, so more would only cost memory
+# Each page's strips use every core as well, so more pages at once would only cost memory.
+PAGES_AT_ONCE, BYTES_AT_ONCE = min(CORES, 4), 2**29
 MOST_UNEXPLAINED = 0.1  # of the pixels that are not paper, beyond the share on the painted page
 INK = 0.12  # a pixel this far from the paper's colour is not paper
 
@@ -53,7 +54,7 @@ def find_paper(colours: Array) -> Array:
 
 
 def _colours(source: Source) -> Array:
-    return source.colours.of(source.spread(most=250_000))
+    return source.colours.of(source.spread())
 
 
 def _through(model: Result, rgb: Array) -> Array:
@@ -180,7 +181,8 @@ def run_batch(
         finally:
             shares[index] = 1
 
-    with ThreadPoolExecutor(PAGES_AT_ONCE) as pool:
+    at_once = min(PAGES_AT_ONCE, max(BYTES_AT_ONCE // model.source.pixels.nbytes, 1))
+    with ThreadPoolExecutor(at_once) as pool:
         outcomes = list(pool.map(work, range(len(plan))))
     inks_from = json.loads(provenance(model.source.scan, model.analysis, details))
     with replacing(manifest) as file:

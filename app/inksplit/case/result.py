@@ -12,6 +12,7 @@ from inksplit.case.case import Analysis, Levels, Pass
 from inksplit.case.fitting import Fit, fit_passes, require
 from inksplit.case.source import Colours, Source
 from inksplit.imaging.marks import rasterise
+from inksplit.imaging.pyramid import Level
 from inksplit.imaging.strips import cut, grown, in_parts, in_strips
 from inksplit.imaging.table import Table, full_scale, remembering, to_integers, without_alpha
 
@@ -51,7 +52,7 @@ class Result:
         assert self.table
         return self.table.apply(pixels, lambda values: without_alpha(self._finish(values)))
 
-    def render(self, box: Box, level: Array | None = None, shrink: int = 1) -> Array:
+    def render(self, box: Box, level: Level | None = None, shrink: int = 1) -> Array:
         """Integer RGB or grey, of the page or of a `level` of its pyramid that is `shrink` times smaller."""
         pixels = self.source.pixels if level is None else level
         if self.table:
@@ -74,7 +75,18 @@ class Result:
         if self.table and not self.comparison and pixels.dtype == np.uint8:
             recall = remembering(self._recolour)
             return in_strips(lambda box: recall(cut(pixels, box)), page, progress)
-        return in_strips(self.render, page, progress, self.reach)
+        if self.table:
+            return in_strips(self.render, page, progress)
+        side = max(
+            512, 4 * self.reach
+        )  # in pieces, since a whole strip with its margin would fill the memory
+
+        def in_pieces(box: Box) -> Array:
+            left, top, right, bottom = box
+            pieces = [(x, top, min(x + 2 * side, right), bottom) for x in range(left, right, 2 * side)]
+            return np.hstack([self.render(piece) for piece in pieces])
+
+        return in_strips(in_pieces, page, progress, side)
 
     @cached_property
     def limits(self) -> Table | None:

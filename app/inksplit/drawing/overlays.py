@@ -3,10 +3,10 @@
 import cv2
 import numpy as np
 
-from inksplit.basics import DESIRED, UNDESIRED, Array
+from inksplit.basics import DESIRED, UNDESIRED, UNMARKED, Array
 from inksplit.drawing.style import BRUSHES
 
-DROPPED = 0.3  # strength of paint on pixels that do not count as ink
+PLAIN, DROPPED = 0.55, 0.3  # strengths of paint, where that on counted ink is 1
 HATCH = 8  # pixels from one line to the next
 
 
@@ -21,12 +21,13 @@ for _label, _name in BRUSHES.items():
 
 def painted(picture: Array, labels: Array, counted: Array | None, opacity: float) -> Array:
     """Under the ink brushes, pixels that are `counted` as ink are tinted strongly and the rest faintly."""
-    strength = (labels > 0).astype(np.float32)
-    loose = labels > 0 if counted is None else (labels == DESIRED) | (labels == UNDESIRED)
-    strength[:] = np.where(loose, DROPPED if counted is not None else 0.55, 0.55 * strength)
+    strengths = np.full(256, PLAIN * opacity, np.float32)
+    strengths[UNMARKED] = 0
     if counted is not None:
-        strength[counted] = 1
-    strength *= opacity
+        strengths[[DESIRED, UNDESIRED]] = DROPPED * opacity
+    strength = cv2.LUT(labels, strengths)
+    if counted is not None:
+        strength[counted] = opacity
     paint = cv2.LUT(cv2.cvtColor(labels, cv2.COLOR_GRAY2RGB), _PAINT)
     return cv2.blendLinear(picture, paint, 1 - strength, strength)
 

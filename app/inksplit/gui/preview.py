@@ -10,7 +10,7 @@ from inksplit.case.result import Result, evaluate
 from inksplit.case.screen import Viewer, viewer
 from inksplit.case.source import Colours, Source, prepare
 from inksplit.imaging.marks import rasterise
-from inksplit.imaging.pyramid import pyramid
+from inksplit.imaging.pyramid import Level, pyramid
 from inksplit.imaging.scan import Scan
 from inksplit.imaging.table import Table, lattice, to_floats
 from inksplit.separation.features import fit_boundary
@@ -23,8 +23,8 @@ class Sheet:
     """A source at every zoom."""
 
     source: Source
-    originals: tuple[Array, ...]
-    levels: tuple[Array, ...]  # after cleaning
+    originals: tuple[Level, ...]
+    levels: tuple[Level, ...]  # after cleaning
     uncorrected: Viewer
     corrected: Viewer
     outside: Table | None  # above 1 beyond the calibration chart's colours

@@ -5,14 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
 
 from inksplit.basics import BACKGROUND, CONTROL, DESIRED, UNDESIRED
 from inksplit.case import edits
 from inksplit.case.case import Analysis, Case, Page
 from inksplit.case.edits import History, Place, Step
+from inksplit.gui.worker import run_task
 from inksplit.imaging.marks import Marks, Stroke, rasterise
 from inksplit.imaging.scan import Scan
 
+QUICK = 100  # strokes
 BRUSH_NAMES = {
     BACKGROUND: "Background",
     DESIRED: "Desired ink",
@@ -29,8 +32,9 @@ class Session(QObject):
     case: Case
     scan: Scan
 
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
         self.is_open = False
         self.path: Path | None = None
         self.place = Place()
@@ -64,9 +68,10 @@ class Session(QObject):
         return self.is_open and self.case != self._saved
 
     def open(self, case: Case, scan: Scan, page: int, path: Path | None, unsaved: bool = False) -> None:
+        self._draw_marks(case, Place(page), scan)
         self.case, self.path, self._saved = case, path, None if unsaved else case
         self.history, self.is_open = History(), True
-        self.go(Place(page), scan)
+        self._arrive(Place(page), scan)
 
     def close(self) -> None:
         if self.is_open:
@@ -76,7 +81,17 @@ class Session(QObject):
 
     def go(self, place: Place, scan: Scan | None = None) -> None:
         """A place on another page comes with that page's scan."""
-        self.place, self.scan, self._gesture = place, scan or self.scan, None
+        self._draw_marks(self.case, place, scan or self.scan)
+        self._arrive(place, scan or self.scan)
+
+    def _draw_marks(self, case: Case, place: Place, scan: Scan) -> None:
+        """Many strokes take longer than a frame to draw, so a worker has them ready beforehand."""
+        strokes = case.pages[place.page].analyses[place.analysis].passes[place.pass_].strokes
+        if len(strokes) > QUICK:
+            run_task(self._window, "Drawing the marks", lambda _: rasterise(strokes, scan.size))
+
+    def _arrive(self, place: Place, scan: Scan) -> None:
+        self.place, self.scan, self._gesture = place, scan, None
         self.changed.emit()
 
     def amend(self, case: Case) -> None:
@@ -112,13 +127,16 @@ class Session(QObject):
             strokes = strokes[:-1]
         self.edit(edits.with_pass(self.analysis, self.pass_index, strokes=(*strokes, stroke)), gesture)
 
+    def _restore(self, analyses: tuple[Analysis, ...], place: Place, scan: Scan, history: History) -> None:
+        self._draw_marks(edits.with_analyses(self.case, place.page, analyses), place, scan)
+        self.case, self.history = edits.with_analyses(self.case, place.page, analyses), history
+        self._arrive(place, scan)
+
     def undo(self, scan: Scan) -> None:
         """`scan` is that of the page which the last step edited."""
-        step, self.history = self.history.done[-1], self.history.undo()
-        self.case = edits.with_analyses(self.case, step.place_before.page, step.before)
-        self.go(step.place_before, scan)
+        step = self.history.done[-1]
+        self._restore(step.before, step.place_before, scan, self.history.undo())
 
     def redo(self, scan: Scan) -> None:
-        step, self.history = self.history.undone[-1], self.history.redo()
-        self.case = edits.with_analyses(self.case, step.place_after.page, step.after)
-        self.go(step.place_after, scan)
+        step = self.history.undone[-1]
+        self._restore(step.after, step.place_after, scan, self.history.redo())

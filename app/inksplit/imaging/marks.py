@@ -4,6 +4,8 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
+from operator import is_
 from typing import Annotated, Literal
 
 import cv2
@@ -45,8 +47,18 @@ class Tile:
     labels: Array
 
     @cached_property
-    def counts(self) -> Array:
-        return cv2.calcHist([self.labels], [0], None, [CONTROL + 1], [0, CONTROL + 1]).ravel().astype(int)
+    def runs(self) -> dict[int, tuple[Array, Array]]:
+        """For each label and each run of it, how many pixels so far have the label, and how many not."""
+        flat = self.labels.reshape(-1)
+        edges = np.r_[0, np.flatnonzero(flat[1:] != flat[:-1]) + 1, len(flat)].astype(np.int32)
+        labels, runs = flat[edges[:-1]], {}
+        for label in set(labels.tolist()) - {UNMARKED}:
+            counts = np.diff(edges)[labels == label].cumsum(dtype=np.int32)
+            runs[label] = counts, edges[1:][labels == label] - counts
+        return runs
+
+    def count(self, label: int) -> int:
+        return int(self.runs[label][0][-1])
 
 
 # A filled rectangle may cover thousands of tiles; they all share these.
@@ -63,8 +75,7 @@ class Marks:
 
     @cached_property
     def painted(self) -> frozenset[int]:
-        counts = sum((tile.counts for tile in self.tiles.values()), np.zeros(CONTROL + 1, int))
-        return frozenset(np.flatnonzero(counts).tolist()) - {UNMARKED}
+        return frozenset().union(*(tile.runs for tile in self.tiles.values()))
 
     def within(self, box: Box, shrink: int = 1) -> Array:
         """The labels of every `shrink`-th pixel; `box` is in those pixels."""
@@ -81,26 +92,27 @@ class Marks:
                     out[y : y + part.shape[0], x : x + part.shape[1]] = part
         return out
 
+    def _holding(self, label: int) -> list[Key]:
+        return sorted(key for key, tile in self.tiles.items() if label in tile.runs)
+
     def points(self, label: int, most: int) -> Array:
         """(N, 2) x and y of a label's pixels: all of them, or `most` evenly spaced through them."""
-        keys = sorted(key for key, tile in self.tiles.items() if tile.counts[label])
-        ends = np.cumsum([0, *(self.tiles[key].counts[label] for key in keys)])
+        keys = self._holding(label)
+        ends = np.cumsum([0, *(self.tiles[key].count(label) for key in keys)])
         count = min(most, ends[-1])
         wanted = (2 * np.arange(count) + 1) * ends[-1] // max(2 * count, 1)
         bounds = np.searchsorted(wanted, ends)
-        out = np.empty((count, 2), np.intp)
-        for key, before, first, last in zip(keys, ends, bounds, bounds[1:]):
-            tile, places = self.tiles[key], wanted[first:last] - before
-            if tile is not SOLID[label]:
-                places = np.flatnonzero(tile.labels == label)[places]
-            out[first:last, 0] = key[0] * TILE + places % TILE
-            out[first:last, 1] = key[1] * TILE + places // TILE
-        return out
+        places = wanted - ends[:-1].repeat(np.diff(bounds))
+        for key, (first, last) in zip(keys, pairwise(bounds.tolist())):
+            counts, gaps = self.tiles[key].runs[label]
+            places[first:last] += gaps[counts.searchsorted(places[first:last], "right")]
+        corners = TILE * np.array(keys, np.intp).reshape(-1, 2).repeat(np.diff(bounds), axis=0)
+        return corners + np.column_stack([places % TILE, places // TILE])
 
     def around(self, label: int, most: int) -> Array:
         """Every pixel of a label in an even choice of tiles, for work that needs unbroken strokes."""
-        keys = sorted(key for key, tile in self.tiles.items() if tile.counts[label])
-        step = max(-(-sum(self.tiles[key].counts[label] for key in keys) // most), 1)
+        keys = self._holding(label)
+        step = max(-(-sum(self.tiles[key].count(label) for key in keys) // most), 1)
         return Marks(self.size, (), {key: self.tiles[key] for key in keys[::step]}).points(label, 2 * most)
 
 
@@ -185,7 +197,7 @@ def _paint(
 
 
 def _shared(old: tuple[Stroke, ...], new: tuple[Stroke, ...]) -> int:
-    return next((n for n, (a, b) in enumerate(zip(old, new)) if a is not b), min(len(old), len(new)))
+    return [*map(is_, old, new), False].index(False)
 
 
 def _continuation(old: Stroke, new: Stroke) -> Stroke | None:
@@ -203,7 +215,7 @@ def rasterise(strokes: tuple[Stroke, ...], size: tuple[int, int]) -> Marks:
     """The marks that these strokes make, redrawing only what differs from the nearest recent answer."""
     known = [marks for marks in _recent.copy() if marks.size == size]
     for marks in known:
-        if len(marks.strokes) == len(strokes) == _shared(marks.strokes, strokes):
+        if marks.strokes is strokes or len(marks.strokes) == len(strokes) == _shared(marks.strokes, strokes):
             return marks
     start = max(known, key=lambda marks: _shared(marks.strokes, strokes), default=Marks(size, (), {}))
     kept = _shared(start.strokes, strokes)

@@ -8,16 +8,17 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import numpy as np
 
 from inksplit.basics import Array, Box, Progress
+from inksplit.imaging.pyramid import Level
 
 CORES = min(os.cpu_count() or 1, 16)
 
 
 def in_strips(
-    render: Callable[[Box], Array], box: Box, progress: Progress, reach: int = 0
+    render: Callable[[Box], Array], box: Box, progress: Progress, least: int = 1
 ) -> Iterator[Array]:
-    """`render` of each strip of `box`, from the top. Strips grow with the surround that each one needs."""
+    """`render` of each strip of `box`, from the top. A strip has at `least` so many rows."""
     left, top, right, bottom = box
-    rows = max(200_000 // (right - left), 8 * reach, 1)
+    rows = max(200_000 // (right - left), least)
     with ThreadPoolExecutor(CORES) as pool:
         ahead: deque[Future[Array]] = deque()
         for y in range(top, bottom, rows):
@@ -29,7 +30,7 @@ def in_strips(
             yield ahead.popleft().result()
 
 
-def cut(pixels: Array, box: Box) -> Array:
+def cut(pixels: Level, box: Box) -> Array:
     return pixels[box[1] : box[3], box[0] : box[2]]
 
 

@@ -50,9 +50,10 @@ def to_integers(colours: Array, dtype: np.dtype) -> Array:
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Up to four unclipped values at each node, interpolated trilinearly between."""
+    """Up to three unclipped values at each node, interpolated trilinearly between."""
 
     planes: Array  # one green-by-red plane under another, for each blue
+    rises: Array  # from each plane to the next
 
     @staticmethod
     def of(values: Array) -> "Table":
@@ -60,7 +61,8 @@ class Table:
         planes = np.zeros((SIDE**3, 4), np.float32)  # OpenCV interpolates four channels fastest
         for channel in range(values.shape[1]):
             planes[:, channel] = values[:, channel]
-        return Table(planes.reshape(SIDE * SIDE, SIDE, 4))
+        stacked = planes.reshape(SIDE * SIDE, SIDE, 4)
+        return Table(stacked, stacked[SIDE:] - stacked[:-SIDE])
 
     def _block(self, pixels: Array) -> Array:
         red, green, blue = (cv2.LUT(plane, _places(full_scale(pixels))) for plane in cv2.split(pixels))
@@ -68,8 +70,8 @@ class Table:
         blue -= below
         green = cv2.scaleAdd(below, SIDE, green)
         low = cv2.remap(self.planes, red, green, cv2.INTER_LINEAR)
-        high = cv2.remap(self.planes[SIDE:], red, green, cv2.INTER_LINEAR)
-        return cv2.blendLinear(low, high, 1 - blue, blue, dst=low)
+        rise = cv2.remap(self.rises, red, green, cv2.INTER_LINEAR)
+        return cv2.accumulateProduct(rise, cv2.cvtColor(blue, cv2.COLOR_GRAY2RGBA), low)
 
     def apply(self, pixels: Array, finish: Callable[[Array], Array] = lambda values: values) -> Array:
         """Look up (..., 3) integer pixels. `finish` works on blocks of values while they are in cache."""

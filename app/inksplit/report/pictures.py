@@ -1,6 +1,7 @@
 """Parts of a page as 8-bit sRGB pictures of bounded size. Each is worked out at full size, then reduced."""
 
 import math
+import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
@@ -18,7 +19,7 @@ from inksplit.imaging.strips import cut, in_strips
 
 Render = Callable[[Box], Array]
 LONGEST = 6000  # pixels along a picture's side
-BAND = 1_000_000  # pixels; the window stands still while Qt compresses one for the PDF
+BAND = 200_000  # pixels; the window stands still while Qt compresses one for the PDF
 UNSET_DPI = (72, 96)  # what programs write when they do not know
 
 
@@ -32,6 +33,7 @@ class Picture:
         row = rect.height() / self.size[1]
         for top, band in self.bands.items():
             painter.drawImage(QRectF(rect.x(), rect.y() + top * row, rect.width(), band.height() * row), band)
+            time.sleep(0.001)  # gives the window its turn
 
 
 @dataclass(frozen=True)

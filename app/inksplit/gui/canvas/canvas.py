@@ -108,7 +108,12 @@ class Canvas(View):
             drag.points.append(pixel)
             if drag.tool == "brush":
                 self.session.paint(Stroke(drag.label, tuple(drag.points), drag.width), drag)
-            self.update()
+            if self._traced(drag) or drag.tool != "brush":
+                self.update()
+
+    def _traced(self, drag: Drag) -> bool:
+        """Whether its path is drawn as a line, because the paint itself cannot be seen yet."""
+        return drag.tool == "lasso" or (drag.tool == "brush" and self.arrangement in ("result", "wipe"))
 
     def _hover(self, position: QPointF | None) -> None:
         for place in (self._cursor, position):
@@ -194,9 +199,7 @@ class Canvas(View):
         drag = self._drag
         if drag and drag.tool in ("rectangle", "crop"):
             outline(painter, QRectF(*(self._middle(drag.points[end], pane) for end in (0, -1))))
-        elif drag and (
-            drag.tool == "lasso" or (drag.tool == "brush" and self.arrangement in ("result", "wipe"))
-        ):
+        elif drag and self._traced(drag):
             painter.setPen(QPen(QColor(BRUSHES.get(drag.label, "white")), 2))
             painter.drawPolyline(QPolygonF([self._middle(point, pane) for point in drag.points]))
         if self._cursor is not None and self._tool_at(self._cursor) == "brush":

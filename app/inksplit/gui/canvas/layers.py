@@ -12,7 +12,7 @@ from inksplit.drawing.style import BLIND, OUTSIDE, UNEXPLAINED
 from inksplit.gui.canvas.tiles import Tiles
 from inksplit.gui.live import Live
 from inksplit.gui.preview import Glance, Preview, Sheet
-from inksplit.imaging.marks import Marks
+from inksplit.imaging.marks import TILE, Marks
 from inksplit.imaging.strips import cut
 
 
@@ -57,6 +57,11 @@ def _result(sheet: Sheet, preview: Preview, level: int, box: Box) -> Array:
     return picture
 
 
+def _covering(keys: list[tuple[int, int]]) -> Box:
+    columns, rows = zip(*keys)
+    return TILE * min(columns), TILE * min(rows), TILE * (max(columns) + 1), TILE * (max(rows) + 1)
+
+
 class Layers:
     def __init__(self) -> None:
         self.plain, self.marked, self.result = Tiles(), Tiles(), Tiles()
@@ -66,11 +71,12 @@ class Layers:
         self._glance: Glance | None = None
         self._preview: Preview | None = None
 
-    def follow(self, live: Live, look: Look) -> list[Tiles]:
-        """Gives the layers that changed."""
-        sheet, changed = live.sheet, []
+    def follow(self, live: Live, look: Look) -> dict[Tiles, Box | None]:
+        """Gives the layers that changed, each with the part of the page if it was not the whole."""
+        sheet = live.sheet
+        changed: dict[Tiles, Box | None] = {}
         if sheet is not self._sheet:
-            changed = [self.plain, self.marked, self.result]
+            changed = dict.fromkeys([self.plain, self.marked, self.result])
             for layer in changed:
                 layer.clear()
         if not sheet:
@@ -80,20 +86,20 @@ class Layers:
         marks, glance, preview = live.session.marks, live.glance, live.preview
         if restyled:
             self.plain.show(sheet.originals, partial(_original, sheet, look), None)
-            changed.append(self.plain)
+            changed[self.plain] = None
         if restyled or marks is not self._marks or glance is not self._glance:
             old, new = self._marks.tiles if self._marks else {}, marks.tiles
             retested = glance is not self._glance
             keys = [key for key in old.keys() | new.keys() if retested or old.get(key) is not new.get(key)]
             render = partial(_marked, sheet, look, marks, glance)
             self.marked.show(sheet.originals, render, None if restyled else keys)
-            changed.append(self.marked)
+            changed[self.marked] = None if restyled or not keys else _covering(keys)
         if preview is not self._preview or sheet is not self._sheet:
             if preview.result:
                 self.result.show(sheet.levels, partial(_result, sheet, preview), None)
             else:
                 self.result.clear()
-            changed.append(self.result)
+            changed[self.result] = None
         self._sheet, self._look, self._marks, self._glance, self._preview = (
             sheet,
             look,

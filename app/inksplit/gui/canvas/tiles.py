@@ -10,6 +10,7 @@ from PySide6.QtGui import QImage
 from inksplit.basics import Array, Box
 from inksplit.gui.canvas.viewport import Viewport
 from inksplit.imaging.marks import TILE
+from inksplit.imaging.pyramid import Level
 
 Key = tuple[int, int, int]  # level, column, row
 Render = Callable[[int, Box], Array]  # 8-bit RGB of a box of a level
@@ -35,7 +36,7 @@ class Tiles:
         self._render, self._tiles, self._fresh = None, {}, set()
 
     def show(
-        self, levels: Sequence[Array], render: Render, changed: Iterable[tuple[int, int]] | None
+        self, levels: Sequence[Level], render: Render, changed: Iterable[tuple[int, int]] | None
     ) -> None:
         """`changed` are the full-size tiles that differ from before, or None for all of them."""
         self._render, self._sizes = render, [level.shape[1::-1] for level in levels]

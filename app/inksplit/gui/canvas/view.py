@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from inksplit.basics import Box
@@ -16,7 +16,7 @@ from inksplit.gui.canvas.tiles import Tiles
 from inksplit.gui.canvas.viewport import CLOSEST, Point, Size, Viewport, fitted, next_zoom
 from inksplit.gui.live import Live
 
-BUDGET = 0.006  # seconds of a frame that may go on new tiles
+BUDGET = 0.004  # seconds of a frame that may go on new tiles
 GAP = 4
 SURROUND = QColor("#55575a")  # neutral in both themes, so that it tints nothing
 
@@ -61,8 +61,14 @@ class View(QWidget):
         if framing[:2] != self._framing[:2]:
             self._page = session.scan.size
             self.fit()
-        if framing != self._framing or any(pane.layer in changed for pane in self.panes()):
-            self.update()
+        if self.layers.result in changed and self.arrangement != "side":
+            self.update()  # a result that comes or goes changes the panes themselves
+        for pane in self.panes():
+            if framing != self._framing or (box := changed.get(pane.layer, ())) is None:
+                self.update()
+            elif box:
+                area = QRectF(self.position_of(box[:2], pane), self.position_of(box[2:], pane))
+                self.update((area.adjusted(-3, -3, 3, 3) & QRectF(self.rect())).toAlignedRect())
         self._framing = framing
 
     def restyle(self, **changes: Any) -> None:
@@ -153,20 +159,21 @@ class View(QWidget):
         return QRectF(rect.x() / ratio, rect.y() / ratio, rect.width() / ratio, rect.height() / ratio)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        ratio, dirty, final = self.devicePixelRatioF(), QRectF(event.rect()), True
-        wanted = QRectF(dirty.topLeft() * ratio, dirty.size() * ratio).toAlignedRect().adjusted(-1, -1, 1, 1)
+        ratio, final = self.devicePixelRatioF(), True
         deadline = time.perf_counter() + BUDGET
         with QPainter(self) as painter:
             painter.fillRect(event.rect(), self.palette().window())
             for pane in self.panes() if self.session.is_open else ():
                 painter.setClipRect(self.logical(pane.shown))
                 painter.fillRect(event.rect(), SURROUND)
-                final &= self._paint_page(painter, pane, wanted, deadline)
+                dirty = QRectF((event.region() & self.logical(pane.shown).toAlignedRect()).boundingRect())
+                wanted = QRectF(dirty.topLeft() * ratio, dirty.size() * ratio).toAlignedRect()
+                final &= self._paint_page(painter, pane, wanted.adjusted(-1, -1, 1, 1), deadline)
                 self.decorate(painter, pane)
                 self._paint_caption(painter, pane)
         if not final:
             QTimer.singleShot(0, self, self.update)
-        if not final or event.rect() == self.rect():
+        if not final or event.region() == QRegion(self.rect()):
             self.unfinished = not final
 
     def _paint_page(self, painter: QPainter, pane: Pane, wanted: QRect, deadline: float) -> bool:

@@ -15,6 +15,7 @@ from inksplit.drawing.images import to_image
 from inksplit.gui.live import Live
 from inksplit.gui.widgets import described
 from inksplit.gui.worker import Latest
+from inksplit.imaging.strips import cut
 
 SIDE = 56
 LARGE = 50e6  # pixels; pages like this are not read for a thumbnail until they are visited
@@ -59,7 +60,10 @@ class PageStrip(QListWidget):
             self.item(index).setText(f"{index + 1}{' •' * any(each.begun for each in page.analyses)}")
         self.setCurrentRow(current := self.session.place.page)
         if (sheet := self.live.sheet) and current not in self._pictured:
-            self._show(current, _thumbnail(sheet.originals[-1], sheet.source.scan.icc))
+            height, width = sheet.originals[-1].shape[:2]
+            self._show(
+                current, _thumbnail(cut(sheet.originals[-1], (0, 0, width, height)), sheet.source.scan.icc)
+            )
         self._fetch()
 
     def _list(self, pages: tuple[Page, ...]) -> None:
