@@ -24,7 +24,15 @@ class Dialogs:
 @pytest.fixture
 def talk(monkeypatch):
     talk = Dialogs()
-    for name in ("ask", "ask_text", "choose_file", "choose_files", "choose_folder", "choose_target"):
+    for name in (
+        "ask",
+        "ask_text",
+        "ask_choice",
+        "choose_file",
+        "choose_files",
+        "choose_folder",
+        "choose_target",
+    ):
         monkeypatch.setattr(dialogs, name, talk.reply)
     monkeypatch.setattr(dialogs, "tell", lambda _, words, *__: talk.shown.append(words))
     monkeypatch.setattr(dialogs, "show_lines", lambda _, __, *lines: talk.shown.append(str(lines)))

@@ -7,8 +7,13 @@ import pages
 from examiner import LEFT
 from inksplit import api
 from inksplit.calibration.colorimetry import lab_to_srgb
+from inksplit.case.samples import sample_case
 from inksplit.imaging.icc import adobe_rgb_profile, is_srgb
 from inksplit.imaging.read import read_scan
+from inksplit.profiles import library
+from inksplit.profiles.standards import colorchecker
+from inksplit.simulation.chart import chart
+from inksplit.simulation.optics import CAMERA
 from inksplit.simulation.pages import sample
 from inksplit.storage import resource
 
@@ -57,3 +62,20 @@ def test_a_damaged_profile_leaves_the_active_one(painted, talk, tmp_path):
     assert "damaged" in talk.shown[-1] and painted.live.preview.result.source.profile == api.load_profile(
         PROFILE
     )
+
+
+def test_a_batch_carries_the_inks_to_another_device_through_its_profile(user, talk, tmp_path):
+    def saved(name, rgb):
+        return pages.write(tmp_path / name, (255 * rgb).round().astype(np.uint8))
+
+    camera = api.calibrate(saved("chart.tif", chart(colorchecker("after-2014").spectra, CAMERA)))
+    library.add(camera)
+    page = sample("stamp", CAMERA)
+    user.open(sample_case("stamp"))
+    user.session.change(profile=(own := api.load_profile(PROFILE)))
+    user.settle()
+    choice = 1 + [each for each in library.profiles() if each != own].index(camera)
+    talk.replies += [[saved("photo.tif", page.rgb)], tmp_path / "out", choice]
+    user.do("batch")
+    truth = 255 * lab_to_srgb(camera.to_lab(page.truth[page.undesired > 0.5]))
+    assert np.abs(tifffile.imread(tmp_path / "out/photo.tif")[page.undesired > 0.5] - truth).mean() < 8

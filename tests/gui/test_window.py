@@ -121,6 +121,7 @@ def test_a_random_sequence_of_actions_raises_nothing(painted, talk, tmp_path, sc
     monkeypatch.setattr(dialogs, "choose_folder", lambda *_: tmp_path / "batch")
     monkeypatch.setattr(dialogs, "choose_target", lambda _, __, name, ___: any_of(tmp_path / name, None))
     monkeypatch.setattr(dialogs, "ask_text", lambda *_: any_of("<i>é", "", None))
+    monkeypatch.setattr(dialogs, "ask_choice", lambda *_: any_of(0, None))
     monkeypatch.setattr(dialogs, "ask", lambda _, __, *answers: any_of(*answers))
     closer = QTimer(interval=30)
     closer.timeout.connect(

@@ -62,7 +62,7 @@ class Result:
 
         assert self.comparison
         wide = grown(box, -(-self.reach // shrink), (pixels.shape[1], pixels.shape[0]))
-        rgb = self.source.colours.of(cut(pixels, wide))
+        rgb = self.source.srgb_scaled.of(cut(pixels, wide))
         picture = resemblance(self.comparison, rgb, shrink, self.analysis.view == "colours")
         x, y = wide[:2]
         return self._finish(
@@ -145,7 +145,7 @@ def _comparison(source: Source, analysis: Analysis) -> Result:
         return ((values == 0) | (values == full)).any(1)
 
     painted = Painted(
-        lambda box: source.colours.of(cut(source.pixels, box)),
+        lambda box: source.srgb_scaled.of(cut(source.pixels, box)),
         clipped,
         source.scan.size,
         *(marks.around(label, MOST_COMPARED) for label in (*ENTRIES, CONTROL)),
@@ -160,12 +160,12 @@ def _comparison(source: Source, analysis: Analysis) -> Result:
 def survey_of(source: Source) -> "Survey":
     from inksplit.separation.survey import MOST, fit_survey
 
-    return fit_survey(source.to_output(source.colours.of(source.spread(most=MOST))))
+    return fit_survey(source.srgb_scaled.of(source.spread(most=MOST)))
 
 
 def _survey(source: Source, analysis: Analysis) -> Result:
     survey = survey_of(source)
-    shown = source.colours.then(lambda rgb: survey.show(analysis.view, source.to_output(rgb)))
+    shown = source.srgb_scaled.then(lambda rgb: survey.show(analysis.view, rgb))
     return Result(source, analysis, shown.table, survey=survey)
 
 

@@ -58,6 +58,11 @@ class Source:
     def colours(self) -> Colours:
         return calibrated(self.profile)
 
+    @cached_property
+    def srgb_scaled(self) -> Colours:
+        """Unclipped, but as saturated as a scan's own colours, on which comparisons were measured."""
+        return self.colours.then(wide_to_srgb) if self.profile else self.colours
+
     @property
     def icc(self) -> bytes | None:
         """The colour space of results."""

@@ -17,7 +17,7 @@ def suggested_labels(source: Source, box: Box) -> Array:
     pixels, shrink = cut(source.pixels, box), 1
     while pixels.size > 3 * MOST and min(pixels.shape[:2]) > 1:
         pixels, shrink = halve(pixels), 2 * shrink
-    found = suggest_marks(source.colours.of(pixels))
+    found = suggest_marks(source.srgb_scaled.of(pixels))
     found = cv2.resize(found, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_NEAREST)
     labels = np.zeros(source.pixels.shape[:2], np.uint8)
     cut(labels, box)[: found.shape[0], : found.shape[1]] = found

@@ -58,6 +58,12 @@ def ask_text(parent: QWidget, title: str, question: str, suggestion: str) -> str
     return words.strip() if accepted else None
 
 
+def ask_choice(parent: QWidget, title: str, question: str, options: list[str]) -> int | None:
+    numbered = [f"{number}. {option}" for number, option in enumerate(options, 1)]
+    chosen, accepted = QInputDialog.getItem(parent, title, question, numbered, editable=False)
+    return numbered.index(chosen) if accepted else None
+
+
 def show_lines(parent: QWidget, title: str, summary: str, lines: list[str]) -> None:
     """An outcome, with its details open to read and to copy."""
     dialog = QDialog(parent)

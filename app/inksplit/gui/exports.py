@@ -21,6 +21,7 @@ from inksplit.gui.jobs import Jobs
 from inksplit.gui.live import Live
 from inksplit.gui.plots.cube import CubePlot
 from inksplit.imaging.write import write_labels, write_picture
+from inksplit.profiles import library
 from inksplit.storage import protect
 
 Writer = Callable[[Path, Progress], Export | None]
@@ -161,6 +162,15 @@ class Exports(QObject):
         if not (folder := scans and dialogs.choose_folder(self.window, "Folder for the results")):
             return
 
+        own, profile = self.session.analysis.profile, None
+        if own and (others := [each for each in library.profiles() if each != own]):
+            names = [f"{own.name} (as in this case)", *(each.name for each in others)]
+            if (
+                index := dialogs.ask_choice(self.window, "Batch", "The profile of these scans:", names)
+            ) is None:
+                return
+            profile = [own, *others][index]
+
         def show(done: tuple[Path, list[Outcome]]) -> None:
             manifest, outcomes = done
             self._log(logged("batch manifest", manifest))
@@ -168,4 +178,8 @@ class Exports(QObject):
             summary = f"{written} of {len(outcomes)} pages written, {flagged} flagged. See {manifest.name}."
             dialogs.show_lines(self.window, "Batch", summary, [str(outcome) for outcome in outcomes])
 
-        self.jobs.start("Batch", lambda p: run_batch(evaluation(p), scans, Path(folder), details, p), show)
+        self.jobs.start(
+            "Batch",
+            lambda p: run_batch(evaluation(p), scans, Path(folder), details, p, profile=profile),
+            show,
+        )

@@ -49,7 +49,7 @@ def hint(live: Live) -> tuple[str, bool]:
                 True,
             )
         return (
-            "Read the finding on the right. Paint more strokes to strengthen it, or write the report.",
+            "Paint all of each entry, read the Finding panel, and then write the report.",
             False,
         )
     if preview.limits:

@@ -64,19 +64,20 @@ def apply_theme(name: str) -> None:
     QApplication.setPalette(palette)
 
 
-def _drawn(shapes: str) -> QIcon:
+def _drawn(shapes: str) -> QPixmap:
     pixmap = QPixmap(60, 60)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         QSvgRenderer(QByteArray(f'<svg viewBox="0 0 24 24">{shapes}</svg>'.encode())).render(painter)
-    return QIcon(pixmap)
+    return pixmap
 
 
 def icon(name: str) -> QIcon:
     """One of ICONS, or a dab of the colour "#rrggbb"."""
     if name.startswith("#"):
-        return _drawn(f'<circle cx="12" cy="12" r="8" fill="{name}"/>')
-    pen = f'stroke="{QApplication.palette().text().color().name()}" stroke-width="1.7"'
-    return _drawn(
-        f'<path d="{ICONS[name]}" fill="none" {pen} stroke-linecap="round" stroke-linejoin="round"/>'
-    )
+        return QIcon(_drawn(f'<circle cx="12" cy="12" r="8" fill="{name}"/>'))
+    drawn, ink = QIcon(), QApplication.palette().text().color().name()
+    pen = f'fill="none" stroke="{ink}" stroke-width="1.7" stroke-linecap="round" stroke-linejoin="round"'
+    for mode, opacity in ((QIcon.Mode.Normal, 1), (QIcon.Mode.Disabled, 0.35)):
+        drawn.addPixmap(_drawn(f'<path d="{ICONS[name]}" {pen} opacity="{opacity}"/>'), mode)
+    return drawn

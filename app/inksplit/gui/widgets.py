@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 W = TypeVar("W", bound=QWidget)
+TICKED = "QToolButton { background: #2a6fc4; color: white; border: none; border-radius: 3px; padding: 4px; }"
 
 
 def described(widget: W, name: str, tip: str) -> W:
@@ -53,6 +54,7 @@ def button(action: QAction, wide: bool = True) -> QToolButton:
     widget.setDefaultAction(action)
     widget.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
     widget.setAccessibleName(action.text().replace("&", ""))
+    action.toggled.connect(lambda on: widget.setStyleSheet(TICKED * on))
     if wide:
         widget.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
     return widget

@@ -34,9 +34,9 @@ def _calibration(profile: Profile) -> list[Block]:
     blocks = [Table(rows), *paragraphs(profile.explain())]
     blocks.append(
         Text(
-            "From CIELAB, colours went into the working space in which every later step was done: ROMM RGB "
-            "primaries, D50 white and the sRGB tone curve, unclipped. The picture marked as the original is "
-            "not calibrated."
+            "From CIELAB, colours went into the working space in which inks are separated: ROMM RGB "
+            "primaries, D50 white and the sRGB tone curve, unclipped. A comparison or a survey converts that "
+            "to unclipped sRGB first. The picture marked as the original is not calibrated."
         )
     )
     if profile.review:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
 
 from inksplit.gui.session import Session
 from inksplit.gui.widgets import described, text
@@ -28,7 +28,8 @@ class DetailsPanel(QWidget):
         self.paragraphs = {key: described(QPlainTextEdit(), *words) for key, words in PARAGRAPHS.items()}
         self.log = described(QPlainTextEdit(readOnly=True), "Exports", "Every file written from this case")
         self._shown: tuple[object, ...] = ()
-        form = QFormLayout(self)
+        column, form = QVBoxLayout(self), QFormLayout()
+        column.addLayout(form)
         for key, line in self.lines.items():
             form.addRow(line.accessibleName(), line)
             line.textEdited.connect(lambda words, key=key: self._typed(key, words))
@@ -36,9 +37,8 @@ class DetailsPanel(QWidget):
             editor.textChanged.connect(lambda key=key: self._typed(key, self.paragraphs[key].toPlainText()))
         for editor in (*self.paragraphs.values(), self.log):
             editor.setTabChangesFocus(True)
-            editor.setMaximumHeight(120)
-            form.addRow(text(editor.accessibleName(), bold=True))
-            form.addRow(editor)
+            column.addWidget(text(editor.accessibleName(), bold=True))
+            column.addWidget(editor, 1)
         session.changed.connect(self._follow)
 
     def _typed(self, key: str, words: str) -> None:

@@ -38,8 +38,8 @@ class ComparisonPlot(QWidget):
 def _rates() -> str:
     from inksplit.separation.comparison.rates import ERROR_RATES
 
-    return "\n".join(
-        f"• {rate.data}: {rate.count} of {rate.total} {rate.pairs} "
+    return "\n\n".join(
+        f"{rate.data}: {rate.count} of {rate.total} {rate.pairs} "
         f"(95% interval {rate.interval[0]:.1%} to {rate.interval[1]:.1%})"
         for rate in ERROR_RATES
     )
