@@ -13,16 +13,13 @@ import numpy as np
 
 from inksplit.basics import CONTROL, Array, Box, Cancelled, File, Progress, Refusal, unwatched
 from inksplit.case.case import Analysis, Case, Details, Levels, Pass
-from inksplit.case.export import export_result, provenance, write_result
+from inksplit.case.export import export_result, write_result, write_srgb
 from inksplit.case.result import Result, evaluate
 from inksplit.case.source import prepare
-from inksplit.imaging.icc import srgb_profile
 from inksplit.imaging.marks import Stroke, picture_stroke
 from inksplit.imaging.read import read_scan
-from inksplit.imaging.scan import Scan
-from inksplit.imaging.strips import cut, in_strips
-from inksplit.imaging.table import to_integers
-from inksplit.imaging.write import check_suffix, write_labels, write_picture
+from inksplit.imaging.scan import Scan, on_page
+from inksplit.imaging.write import check_suffix, write_labels
 from inksplit.profiles.profile import Profile, load_profile, save_profile
 from inksplit.repeatable import repeatable
 from inksplit.separation.cleaning import Cleaning
@@ -212,28 +209,6 @@ def suggest(
     if output is not None:
         write_labels(labels, Path(output))
     return labels
-
-
-def on_page(region: Box | None, scan: Scan) -> Box:
-    """A region that lies within the page; or, for None, all of the page."""
-    width, height = scan.size
-    left, top, right, bottom = region or (0, 0, width, height)
-    if not (0 <= left < right <= width and 0 <= top < bottom <= height):
-        raise Refusal(f"The region is not on the page; give left,top,right,bottom within {width} x {height}.")
-    return left, top, right, bottom
-
-
-def write_srgb(scan: Scan, profile: Profile | None, path: Path, progress: Progress) -> None:
-    source = prepare(scan, Analysis(profile=profile))
-
-    def render(box: Box) -> Array:
-        rgb = source.colours.of(cut(source.pixels, box))
-        return to_integers(source.to_screen(rgb.reshape(-1, 3)).reshape(rgb.shape), np.dtype(np.uint16))
-
-    told = provenance(scan, None, profile=profile and {"name": profile.name, "sha256": profile.digest})
-    write_picture(
-        path, in_strips(render, (0, 0, *scan.size), progress), scan.size, scan.dpi, srgb_profile(), told
-    )
 
 
 @repeatable()

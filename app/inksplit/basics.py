@@ -27,3 +27,8 @@ class Cancelled(Exception):
 
 def unwatched(_share: float) -> None:
     """The progress of a job that nobody is watching."""
+
+
+def in_brackets(values: Array) -> str:
+    """A fitted vector, as a report prints it."""
+    return "(" + ", ".join(f"{value:.4f}" for value in values) + ")"

@@ -21,7 +21,6 @@ def test_the_working_space_clips_nothing_and_keeps_float32():
     wide = colour.lab_to_wide(colour.srgb_to_lab(rgb))
     assert wide.dtype == np.float32
     assert colour.wide_to_srgb(wide) == pytest.approx(rgb, abs=1e-4)
-    assert colour.wide_to_lab(wide) == pytest.approx(colour.srgb_to_lab(rgb), abs=1e-3)
 
 
 @pytest.mark.parametrize("terms", [3, 10, 20, 35])

@@ -110,10 +110,6 @@ def lab_to_wide(lab: Array) -> Array:
     return _encode(_through(lab_to_xyz(lab), np.linalg.inv(_WIDE_TO_XYZ)))
 
 
-def wide_to_lab(rgb: Array) -> Array:
-    return xyz_to_lab(_through(_decode(rgb), _WIDE_TO_XYZ))
-
-
 def wide_to_srgb(rgb: Array) -> Array:
     """Encoded sRGB, unclipped."""
     return _encode(_through(_decode(rgb), _WIDE_TO_XYZ @ np.linalg.inv(SRGB_TO_XYZ)))

@@ -14,11 +14,16 @@ from typing import Any
 import numpy as np
 
 from inksplit import __version__
-from inksplit.basics import Array, Progress
+from inksplit.basics import Array, Box, Progress
 from inksplit.case.case import Analysis, Details, Export, Record
 from inksplit.case.result import Result
+from inksplit.case.source import prepare
+from inksplit.imaging.icc import srgb_profile
 from inksplit.imaging.scan import Scan
+from inksplit.imaging.strips import cut, in_strips
+from inksplit.imaging.table import to_integers
 from inksplit.imaging.write import write_picture
+from inksplit.profiles.profile import Profile
 from inksplit.storage import sha256, to_json, to_plain
 
 PROBE = 64  # pixels along each side of the grid that a record keeps
@@ -116,6 +121,19 @@ def record_of(result: Result, progress: Progress) -> Record:
 def write_result(result: Result, strips: Iterator[Array], path: Path, details: Details | None = None) -> None:
     scan = result.source.scan
     write_picture(path, strips, scan.size, scan.dpi, result.icc, provenance(scan, result.analysis, details))
+
+
+def write_srgb(scan: Scan, profile: Profile | None, path: Path, progress: Progress) -> None:
+    source = prepare(scan, Analysis(profile=profile))
+
+    def render(box: Box) -> Array:
+        rgb = source.colours.of(cut(source.pixels, box))
+        return to_integers(source.to_screen(rgb.reshape(-1, 3)).reshape(rgb.shape), np.dtype(np.uint16))
+
+    told = provenance(scan, None, profile=profile and {"name": profile.name, "sha256": profile.digest})
+    write_picture(
+        path, in_strips(render, (0, 0, *scan.size), progress), scan.size, scan.dpi, srgb_profile(), told
+    )
 
 
 def logged(kind: str, path: Path, page: int | None = None, analysis: Analysis | None = None) -> Export:

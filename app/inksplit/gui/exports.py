@@ -7,11 +7,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow
 
-from inksplit.api import write_srgb
 from inksplit.basics import Progress
 from inksplit.case.case import Export
 from inksplit.case.evidence import protect_evidence
-from inksplit.case.export import export_result, logged, provenance
+from inksplit.case.export import export_result, logged, provenance, write_srgb
 from inksplit.case.file import sealed
 from inksplit.case.result import Result, evaluate
 from inksplit.case.source import prepare

@@ -4,7 +4,7 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 
-from inksplit.basics import Array
+from inksplit.basics import Array, Box, Refusal
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,3 +29,12 @@ class Scan:
     def sha256(self) -> str:
         """Of the whole file. Raises Refusal if the file changed before it had been hashed."""
         return self.digest.result()
+
+
+def on_page(region: Box | None, scan: Scan) -> Box:
+    """A region that lies within the page; or, for None, all of the page."""
+    width, height = scan.size
+    left, top, right, bottom = region or (0, 0, width, height)
+    if not (0 <= left < right <= width and 0 <= top < bottom <= height):
+        raise Refusal(f"The region is not on the page; give left,top,right,bottom within {width} x {height}.")
+    return left, top, right, bottom

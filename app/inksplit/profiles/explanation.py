@@ -1,6 +1,6 @@
 """What a profile does to a colour, in words and formulas for the report."""
 
-from inksplit.basics import Array
+from inksplit.basics import in_brackets
 from inksplit.calibration.model import Model
 from inksplit.calibration.polynomial import Polynomial
 
@@ -11,10 +11,6 @@ _LIMITS = (
     "Nothing is clipped: values that no real surface has (L* below 0 or above 102, chroma above 140) are "
     "compressed smoothly."
 )
-
-
-def _numbers(values: Array) -> str:
-    return "(" + ", ".join(f"{value:.4f}" for value in values) + ")"
 
 
 def describe_polynomial(polynomial: Polynomial) -> str:
@@ -39,12 +35,12 @@ def explain_model(model: Model) -> list[str]:
     terms = "r, g, b"
     if len(matrix.rows) > 3:
         terms += ", (√r - √g)², (√g - √b)², (√b - √r)², 1"
-    x, y, z = map(_numbers, matrix.rows.T)
+    x, y, z = map(in_brackets, matrix.rows.T)
     curve = (
         f"Each channel v, on 0-1, is made proportional to light: p = ((v / {matrix.white.max():.4f} + t) / "
-        "(1 + t))^γ, then p / (p + s(1 - p)), or 1 + s(p - 1) where p exceeds 1, with "
-        f"γ = {_numbers(matrix.tone[:3])}, t = {matrix.tone[3]:.4f} and s = {matrix.tone[4]:.4f}. Dividing "
-        f"by the result for the chart's white {_numbers(matrix.white)} gives r, g and b. X/Xn, Y/Yn and "
+        "(1 + t))^γ, then p / (p + s(1 - p)), or 1 + s(p - 1) where p exceeds 1, with γ = "
+        f"{in_brackets(matrix.tone[:3])}, t = {matrix.tone[3]:.4f} and s = {matrix.tone[4]:.4f}. Dividing "
+        f"by the result for the chart's white {in_brackets(matrix.white)} gives r, g and b. X/Xn, Y/Yn and "
         f"Z/Zn are sums of the terms ({terms}) with the weights {x}, {y} and {z}, and give CIELAB (D50)."
     )
     paragraphs = [f"{_INSTEAD} {_LIMITS}", curve]

@@ -3,10 +3,11 @@
 from dataclasses import replace
 from pathlib import Path
 
-from inksplit.api import on_page, recompute
+from inksplit.api import recompute
 from inksplit.basics import Box, File, Progress, unwatched
 from inksplit.case.case import Case
 from inksplit.case.file import load_case
+from inksplit.imaging.scan import on_page
 from inksplit.imaging.write import check_suffix
 from inksplit.repeatable import repeatable
 from inksplit.report.checks import confirm, confirm_evidence, protect_case

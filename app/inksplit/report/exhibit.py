@@ -6,13 +6,13 @@ from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from inksplit import __version__
-from inksplit.api import on_page
 from inksplit.basics import Progress, Refusal, unwatched
 from inksplit.case.case import Details
 from inksplit.case.export import provenance
 from inksplit.case.result import Result
 from inksplit.drawing.images import to_array
 from inksplit.imaging.icc import srgb_profile
+from inksplit.imaging.scan import on_page
 from inksplit.imaging.strips import in_strips
 from inksplit.imaging.write import check_suffix, write_picture
 from inksplit.report.lettering import font, lines, require_fonts, shortened

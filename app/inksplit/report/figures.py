@@ -9,7 +9,6 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
-from inksplit.api import on_page
 from inksplit.basics import BACKGROUND, CONTROL, DESIRED, UNDESIRED, Array, Box, Progress, Refusal
 from inksplit.case.case import Levels
 from inksplit.case.fitting import Fit, painted_colours
@@ -20,6 +19,7 @@ from inksplit.drawing.cube import Viewpoint, make_cloud, paint_cube
 from inksplit.drawing.features import paint_features
 from inksplit.drawing.style import BLIND, UNEXPLAINED
 from inksplit.imaging.marks import Marks, rasterise
+from inksplit.imaging.scan import on_page
 from inksplit.imaging.strips import cut, grown
 from inksplit.report.blocks import Figure, Plot
 from inksplit.report.layout import INK

@@ -30,10 +30,13 @@ class Curve:
     axis: Array  # depth is (colour - paper) . axis
 
 
+def to_light(rgb: Array) -> Array:
+    """By the sRGB curve (IEC 61966-2-1), which goes on straight below black."""
+    return np.where(rgb > 0.04045, ((np.maximum(rgb, 0) + 0.055) / 1.055) ** 2.4, rgb / 12.92)
+
+
 def to_bands(rgb: Array) -> Array:
-    """Light in the broad bands, by the sRGB curve (IEC 61966-2-1)."""
-    light = np.where(rgb > 0.04045, ((np.maximum(rgb, 0) + 0.055) / 1.055) ** 2.4, rgb / 12.92)
-    return np.maximum(light @ BANDS.T, 0) + _DARK
+    return np.maximum(to_light(rgb) @ BANDS.T, 0) + _DARK
 
 
 def from_bands(bands: Array) -> Array:

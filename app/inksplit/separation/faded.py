@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inksplit.basics import Array, Refusal
+from inksplit.basics import Array, Refusal, in_brackets
 from inksplit.separation.samples import CLEAR_OF_PAPER, FEWEST, STEP, draw, otsu
 
 MOST = 200_000  # pixels used from each mask
@@ -93,15 +93,12 @@ def fit_faded(background: Array, desired: Array) -> Faded:
 
 
 def explain(model: Faded) -> list[str]:
-    def triple(values: Array) -> str:
-        return "(" + ", ".join(f"{value:.4f}" for value in values) + ")"
-
     return [
         "One ink was enhanced against the paper. Each pixel of the result depends only on the colour of "
         "the same pixel, and nothing was filled in.",
-        f"On a scale of 0 to 1, the painted paper has the mean RGB colour P = {triple(model.paper)}, and an "
-        f"average painted stroke is darker by K = {triple(model.ink)}.",
-        f"The amount of ink in a pixel is a = W · (P - RGB), with W = {triple(model.weights)}. W is a "
+        f"On a scale of 0 to 1, the painted paper has the mean RGB colour P = {in_brackets(model.paper)}, "
+        f"and an average painted stroke is darker by K = {in_brackets(model.ink)}.",
+        f"The amount of ink in a pixel is a = W · (P - RGB), with W = {in_brackets(model.weights)}. W is a "
         "matched filter, proportional to the inverse of S times K, where S is the covariance of the painted "
         f"paper with {SHRINKAGE:.0%} of its mean variance and (1/510)² added to each channel. It gives "
         "most weight to the colours in which the ink differs and the paper varies little.",

@@ -8,13 +8,13 @@ from dataclasses import replace
 import numpy as np
 
 from inksplit.basics import Array, Refusal
+from inksplit.separation.palette import CLIPPED
 from inksplit.separation.samples import CLEAR_OF_PAPER, STEP, Samples, draw, ink_test
 
 LIFT = 0.04  # keeps the densities of nearly black channels from swamping the rest
 SLICES, THINNEST = 10, 3
 WIDTH = 3.0  # of the band of pure ink, in its own standard deviations
 NARROWEST = 0.15  # and at least this much of an average stroke of the other ink
-CLIPPED = 0.02
 TAINTED = 0.05  # a share of a brush's pixels
 
 

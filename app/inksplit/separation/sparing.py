@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inksplit.basics import Array
+from inksplit.basics import Array, in_brackets
 from inksplit.separation.purity import LIFT, densities
 from inksplit.separation.samples import Samples
 
@@ -38,15 +38,12 @@ def fit_sparing(samples: Samples, later: Sequence[Array]) -> Sparing:
 
 
 def explain(sparing: Sparing) -> list[str]:
-    def numbers(values: Array) -> str:
-        return "(" + ", ".join(f"{value:.5f}" for value in values) + ")"
-
     return [
-        "This pass leaves the inks of later passes for them. A colour c has the densities "
-        f"ln((P + {LIFT}) / (c + {LIFT})), where P = {numbers(sparing.paper)}. Their dot products with "
-        f"{numbers(sparing.plane[0])} and {numbers(sparing.plane[1])} are x and y, and its hue is "
-        f"atan2(y, x). The hues of this pass's cover and then of the later ones are {numbers(sparing.hues)}. "
-        "With a as the angle to this cover's hue and b to the nearest later one's, the pass's change is made "
-        f"in full where b / (a + b) is over {HANDOVER[1]}, not at all under {HANDOVER[0]}, and in proportion "
-        "between."
+        f"This pass leaves the inks of later passes for them. A colour c has the densities ln((P + {LIFT}) "
+        f"/ (c + {LIFT})), where P = {in_brackets(sparing.paper)}. Their dot products with "
+        f"{in_brackets(sparing.plane[0])} and {in_brackets(sparing.plane[1])} are x and y, and its hue is "
+        "atan2(y, x). The hues of this pass's cover and then of the later ones are "
+        f"{in_brackets(sparing.hues)}. With a as the angle to this cover's hue and b to the nearest later "
+        f"one's, the pass's change is made in full where b / (a + b) is over {HANDOVER[1]}, not at all "
+        f"under {HANDOVER[0]}, and in proportion between."
     ]

@@ -4,22 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from inksplit.basics import Array, Refusal
+from inksplit.basics import Array, Refusal, in_brackets
+from inksplit.separation.curves import to_light
 from inksplit.separation.samples import STEP, draw
 
-SURVEY = {
-    "red": "Red channel",
-    "green": "Green channel",
-    "blue": "Blue channel",
-    "l-star": "Lightness (L*)",
-    "a-star": "Green to red (a*)",
-    "b-star": "Blue to yellow (b*)",
-    "pc1": "Principal component 1",
-    "pc2": "Principal component 2",
-    "pc3": "Principal component 3",
-    "stretch": "Decorrelation stretch",
-}
-CHANNELS, CIELAB, COMPONENTS = (list(SURVEY)[start : start + 3] for start in (0, 3, 6))
+CHANNELS, CIELAB, COMPONENTS = ["red", "green", "blue"], ["l-star", "a-star", "b-star"], ["pc1", "pc2", "pc3"]
+SURVEY = [*CHANNELS, *CIELAB, *COMPONENTS, "stretch"]
 MOST = 250_000  # pixels used for the fit
 TAIL = 0.001  # the share of pixels beyond each contrast limit
 GRAIN = 8  # the limits keep this many of the paper's deviations from the median, if any pixel is that far
@@ -30,8 +20,7 @@ TO_XYZ = np.array([[0.45225, 0.39936, 0.14839], [0.22250, 0.71688, 0.06062], [0.
 
 def _cielab(rgb: Array) -> Array:
     """Of unclipped sRGB; OpenCV's conversion clips, and rounds away faint differences."""
-    linear = np.where(rgb > 0.04045, ((np.maximum(rgb, 0) + 0.055) / 1.055) ** 2.4, rgb / 12.92)
-    xyz = linear @ TO_XYZ.T
+    xyz = to_light(rgb) @ TO_XYZ.T
     x, y, z = np.where(xyz > (6 / 29) ** 3, np.cbrt(xyz), xyz * 841 / 108 + 4 / 29).T
     return np.column_stack([116 * y - 16, 500 * (x - y), 200 * (y - z)])
 
@@ -92,10 +81,6 @@ def fit_survey(colours: Array) -> Survey:
 
 
 def explain(survey: Survey, key: str) -> list[str]:
-    def numbers(values: Array) -> str:
-        text = ", ".join(f"{value:.4f}" for value in values)
-        return f"({text})" if len(values) > 1 else text
-
     if key in CHANNELS:
         method = f"The picture shows the {key} channel alone, on a scale of 0 to 1."
     elif key in CIELAB:
@@ -105,21 +90,21 @@ def explain(survey: Survey, key: str) -> list[str]:
         share = survey.variances[index] / max(survey.variances.sum(), 1e-30)
         method = (
             f"The picture shows principal component {index + 1} of the surveyed colours, which holds "
-            f"{share:.2%} of their variance: {numbers(survey.axes[index])} · (RGB - mean), where the mean is "
-            f"{numbers(survey.mean)} on a scale of 0 to 1."
+            f"{share:.2%} of their variance: {in_brackets(survey.axes[index])} · (RGB - mean), where the "
+            f"mean is {in_brackets(survey.mean)} on a scale of 0 to 1."
         )
     else:
         method = (
             "The picture is a decorrelation stretch, which gives the three principal components of the "
-            f"surveyed colours the same variance: M (RGB - mean), where the mean is {numbers(survey.mean)} "
-            f"on a scale of 0 to 1 and M has the rows {', '.join(map(numbers, survey.stretch))}. "
-            "Its colours are false."
+            "surveyed colours the same variance: M (RGB - mean), where the mean is "
+            f"{in_brackets(survey.mean)} on a scale of 0 to 1 and M has the rows "
+            f"{', '.join(map(in_brackets, survey.stretch))}. Its colours are false."
         )
     black, white = survey.limits[key]
     return [
         method,
-        f"The value {numbers(black)} is shown as black and {numbers(white)} as white, on a straight line; "
-        "values beyond them are clipped. Each pixel depends only on the colour of the same pixel.",
+        f"The value {in_brackets(black)} is shown as black and {in_brackets(white)} as white, on a straight "
+        "line; values beyond them are clipped. Each pixel depends only on the colour of the same pixel.",
         "A survey is an aid to looking. Light and heavy strokes of one pen can look different in it, and "
         "different inks can look alike.",
     ]
