@@ -38,9 +38,9 @@ def _analysing(parser: Parser, mode: str) -> None:
     _reading(parser, "a .tif or .png")
     _view(parser, mode)
     add = parser.add_argument_group("levels of the result").add_argument
-    add("--black", type=float, default=0, help="black point, 0 to 1")
-    add("--white", type=float, default=1, help="white point, 0 to 1")
-    add("--gamma", type=float, default=1, help="above 1 lightens")
+    add("--black", type=float, default=0.0, help="black point, 0 to 1")
+    add("--white", type=float, default=1.0, help="white point, 0 to 1")
+    add("--gamma", type=float, default=1.0, help="above 1 lightens")
     add = parser.add_argument_group("case").add_argument
     add("--save-case", type=Path, metavar="NAME.inksplit", help="record the work, to verify and report")
     add("--pack", action="store_true", help="put a copy of the scan in the case file")
@@ -69,13 +69,13 @@ def parse(words: list[str]) -> argparse.Namespace:
     _analysing(sub, "separate")
     add = sub.add_argument_group("cleaning, which looks at neighbouring pixels").add_argument
     add("--even-paper", type=int, default=0, metavar="PX", help="even out paper and lighting in this window")
-    add("--denoise", type=float, default=0, metavar="PX", help="smooth colour noise over this radius")
+    add("--denoise", type=float, default=0.0, metavar="PX", help="smooth colour noise over this radius")
     add("--fringes", action="store_true", help="realign red and blue with green")
 
     sub = command("compare", commands.compare, "tell whether two entries differ in ink colour")
     entries = "2 entry A, 3 entry B, 4 a control"
     sub.add_argument("--masks", type=Path, required=True, metavar="M", help=MASKS + entries)
-    sub.add_argument("--pooling", type=float, default=1, help="scales the picture's pooling along strokes")
+    sub.add_argument("--pooling", type=float, default=1.0, help="scales the picture's pooling along strokes")
     sub.add_argument("--json", action="store_true", help="print the finding as JSON")
     _analysing(sub, "compare")
 

@@ -19,7 +19,7 @@ FLAT = 0.01  # changes of brightness below this are noise, which colour need not
 @dataclass(frozen=True)
 class Cleaning:
     even_paper: int = 0  # the size of the paper estimate's window, in pixels
-    denoise: float = 0  # the radius over which colour is smoothed, in pixels
+    denoise: float = 0.0  # the radius over which colour is smoothed, in pixels
     fringes: bool = False
 
     def __post_init__(self) -> None:
