@@ -78,12 +78,10 @@ def _run(
         protect(target, inputs)
     if output is not None:
         check_suffix(Path(output))
-    if save_case is not None and (
-        Path(save_case).suffix != ".inksplit" or not Path(save_case).parent.is_dir()
-    ):
-        raise Refusal(
-            f"{Path(save_case).name} cannot be a case; end it in .inksplit, in a folder that exists."
-        )
+    if save_case is not None:
+        _check_case(Path(save_case), details or Details(), pack)
+    elif pack:
+        raise Refusal("There is no case to pack the scan into; name one to save.")
     opened = read_scan(Path(scan), page, lambda share: progress(0.3 * share))
     result = evaluate(prepare(opened, analysis, lambda _: progress(0.3)), analysis)
 
@@ -95,6 +93,14 @@ def _run(
     elif output is not None:
         write_result(result, result.strips(writing), Path(output), details)
     return result
+
+
+def _check_case(path: Path, details: Details, pack: bool) -> None:
+    from inksplit.case.file import SUFFIX, protect_work
+
+    if path.suffix != SUFFIX or not path.parent.is_dir():
+        raise Refusal(f"{path.name} cannot be a case; end it in {SUFFIX}, in a folder that exists.")
+    protect_work(path, details, pack)
 
 
 def _save(
@@ -257,7 +263,7 @@ def recompute(
 @repeatable()
 def batch(
     case: File,
-    scans: Sequence[File],
+    scans: File | Sequence[File],
     folder: File,
     *,
     analysis: str | None = None,
@@ -271,5 +277,6 @@ def batch(
 
     opened = load_case(Path(case))
     model = recompute(opened, analysis, mode="separate")
-    job = _files(*scans), Path(folder), opened.details, progress
+    paths = [Path(scans)] if isinstance(scans, str | PathLike) else _files(*scans)
+    job = paths, Path(folder), opened.details, progress
     return run_batch(model, *job, page=page, profile=_profile(profile))

@@ -1,6 +1,7 @@
 """Files on disk: atomic writing, hashing, JSON, and where the program's own files live."""
 
 import hashlib
+import json
 import os
 import secrets
 from collections.abc import Iterable, Iterator
@@ -39,6 +40,8 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
 
 @contextmanager
 def reading(path: Path) -> Iterator[BinaryIO]:
+    if path.is_dir():
+        raise Refusal(f"{path.name or path} is a folder; name the files in it instead.")
     try:
         file = path.open("rb")
     except OSError as error:
@@ -67,7 +70,9 @@ def to_plain(value: object) -> Any:
 
 
 def to_json(value: object) -> bytes:
-    return msgspec.json.encode(to_plain(value))
+    """Bytes of a file's name that are not text become "?"; evidence is found by its hash all the same."""
+    text = json.dumps(to_plain(value), ensure_ascii=False, allow_nan=False, separators=(",", ":"))
+    return text.encode(errors="replace")
 
 
 def from_json(data: bytes, kind: type[T]) -> T:

@@ -3,10 +3,12 @@ import pytest
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QAbstractButton, QComboBox
 
+from inksplit.basics import Refusal
 from inksplit.gui import dialogs
 from inksplit.gui.calibration.builder import Builder
 from inksplit.gui.calibration.panel import CalibrationPanel
 from inksplit.profiles import library
+from inksplit.profiles.build import calibrate
 from inksplit.profiles.profile import load_profile, save_profile
 
 LEFT = Qt.MouseButton.LeftButton
@@ -105,3 +107,30 @@ def test_an_it8_is_refused_until_its_corners_are_dragged_into_place(qtbot, panel
     assert "overwrite" in told[-1]
     qtbot.keyClick(grid, Qt.Key.Key_Left)
     assert builder.profile is None
+
+
+def test_cielab_follows_the_chosen_illuminant(qtbot, panel, profile):
+    panel.show_profile(profile)
+    panel.show_colours({"Cursor": (np.array([0.2, 0.3, 0.6]), "#0072b2")})
+    daylight = panel.reflectance.grab().toImage()
+    qtbot.keyClick(panel.illuminant, Qt.Key.Key_Home)
+    assert panel.illuminant.currentText() != "D50" and panel.reflectance.grab().toImage() != daylight
+
+
+def test_the_builder_states_the_error_on_a_validation_set(qtbot, monkeypatch, panel, click, bench):
+    rgb, reference = bench.tables(bench.dyes(60)).values()
+    heading, *rows = rgb.read_text().splitlines()
+    rgb.write_text("\n".join([heading, *rows[:40]]))
+    (unseen := bench.folder / "unseen.csv").write_text("\n".join([heading, *rows[40:]]))
+    builder = Builder(panel)
+    click(builder.table_button, rgb)
+    click(builder.reference_button, reference)
+    monkeypatch.setattr(dialogs, "choose_file", lambda *_: unseen)
+    qtbot.keyClick(builder.further["validation"], Qt.Key.Key_Down)
+    click(builder.build_button)
+    assert builder.profile.review.method == "20 validation patches"
+
+
+def test_a_sliver_of_a_picture_is_refused_at_once(bench):
+    with pytest.raises(Refusal):
+        calibrate(bench.save(np.random.default_rng(0).random((1, 400, 3))))

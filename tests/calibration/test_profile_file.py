@@ -14,8 +14,8 @@ SAVED = Path(__file__).parents[1] / "fixtures" / "profile-version-1.json"
 
 
 def test_a_profile_round_trips_exactly(profile, tmp_path):
-    save_profile(profile, tmp_path / "saved")
-    for copy in (load_profile(tmp_path / "saved"), storage.from_json(storage.to_json(profile), Profile)):
+    save_profile(profile, tmp_path / "saved.json")
+    for copy in (load_profile(tmp_path / "saved.json"), storage.from_json(storage.to_json(profile), Profile)):
         assert copy == profile
         assert np.array_equal(copy.to_lab(RGB), profile.to_lab(RGB))
 

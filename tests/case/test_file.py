@@ -18,7 +18,7 @@ from inksplit.case.case import Analysis, Case, Details, Pass
 from inksplit.case.evidence import pages_of, read_page
 from inksplit.case.file import load_case, save_case, sealed
 from inksplit.imaging.marks import Stroke, rasterise
-from inksplit.storage import sha256
+from inksplit.storage import resource, sha256
 
 STROKES = tuple(Stroke(label, points, pages.BRUSH) for label, points in pages.STROKES)
 
@@ -190,3 +190,41 @@ def test_being_killed_in_mid_save_leaves_the_last_good_file(saved):
     before = saved.read_bytes()
     assert subprocess.run([sys.executable, "-c", script, saved]).returncode == 9
     assert saved.read_bytes() == before
+
+
+def test_a_command_replaces_its_own_case_but_never_an_examiners_work(saved, scan, masks):
+    api.separate(scan, masks, save_case=saved, method="svm", details=Details(notes="kept"))
+    assert load_case(saved).pages[0].analyses[0].passes[0].method == "svm"
+    for _ in ("for its notes", "for its strokes"):
+        before = saved.read_bytes()
+        with pytest.raises(api.Refusal, match="holds work"):
+            api.separate(scan, masks, saved.with_name("new.tif"), save_case=saved)
+        assert saved.read_bytes() == before and not saved.with_name("new.tif").exists()
+        save_case(replace(painted(scan), details=Details()), saved)
+
+
+def test_evidence_added_to_a_packed_case_is_packed_too(tmp_path, scan):
+    packed, other = save_case(painted(scan), tmp_path / "a.inksplit", True), tmp_path / "b.tif"
+    save_case(
+        edits.with_pages(packed, painted(pages.write(other, pages.page(seed=1))).pages),
+        tmp_path / "a.inksplit",
+    )
+    other.unlink()
+    assert api.verify(tmp_path / "a.inksplit").results == 2 and not failures(tmp_path / "a.inksplit")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow only Unicode names")
+def test_a_name_that_is_not_text_can_be_saved_and_verified(tmp_path, scan, masks):
+    odd = scan.rename(tmp_path / os.fsdecode(b"pi\xe8ce.tif"))
+    api.separate(odd, masks, odd.with_suffix(".png"), save_case=tmp_path / "a.inksplit")
+    assert api.verify(tmp_path / "a.inksplit").results == 2 and not failures(tmp_path / "a.inksplit")
+
+
+def test_a_case_with_no_result_is_not_said_to_verify(tmp_path, scan):
+    save_case(painted(scan, strokes=STROKES[:1]), tmp_path / "a.inksplit")
+    assert "no result to verify" in api.verify(tmp_path / "a.inksplit").summary
+
+
+def test_a_profile_is_never_saved_over_another_kind_of_file(saved):
+    with pytest.raises(api.Refusal, match=r"\.json"):
+        api.save_profile(api.load_profile(resource("samples/simulated-scanner.json")), saved)

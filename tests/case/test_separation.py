@@ -169,3 +169,10 @@ def test_cancelling_keeps_the_earlier_file(tmp_path, scan, masks):
     with pytest.raises(Cancelled):
         api.separate(scan, masks, output, progress=stop)
     assert output.read_bytes() == b"earlier" and not list(tmp_path.glob(".*"))
+
+
+def test_the_map_of_limits_marks_a_third_ink_and_leaves_the_rest_white(tmp_path, masks):
+    pixels = pages.page()
+    pixels[228:238] = (220, 40, 140)
+    shown = api.pixels(api.separate(pages.write(tmp_path / "a.tif", pixels), masks, view="limits"))
+    assert np.abs(shown[228:238] - 127.5).max() < 1 and np.mean(shown[:225] == 255) > 0.97

@@ -125,3 +125,8 @@ def test_with_no_display_a_sample_is_separated(tmp_path):
     )
     assert done.returncode == 0 and b"no display" in done.stderr
     assert len(list(tmp_path.glob("*/address-separated.png"))) == 1
+
+
+def test_twelve_bits_stored_unscaled_are_pointed_out(tmp_path, capsys):
+    scan = pages.write(tmp_path / "dark.tif", pages.page(bits=16) // 16)
+    assert run("convert", scan, "-o", tmp_path / "out.tif") == 0 and "very dark" in capsys.readouterr().err

@@ -133,3 +133,56 @@ def test_plots_an_exhibit_and_a_batch_are_written_and_logged(painted, talk, tmp_
     logged = [Path(export.path) for export in painted.session.case.exports]
     assert logged == [*names, tmp_path / "batch/manifest.json"]
     assert all(path.stat().st_size > 10_000 for path in names) and "1 of 1 pages" in talk.shown[-1]
+
+
+def test_a_stray_click_does_not_keep_the_saved_result_from_being_verified(painted, talk, tmp_path):
+    painted.do("verify")
+    assert "save it first" in talk.shown[-1]
+    talk.replies += [tmp_path / "a.inksplit"]
+    painted.do("save")
+    painted.stroke(1, [(9, 9)])
+    painted.do("verify")
+    assert "is identical" in talk.shown[-1] and "as last saved" in talk.shown[-1]
+
+
+def test_a_hand_over_is_a_copy_and_another_windows_save_is_not_lost(painted, launch, talk, tmp_path):
+    talk.replies += [path := tmp_path / "a.inksplit", tmp_path / "copy.inksplit"]
+    painted.do("save", "pack")
+    assert painted.session.path == path
+    second = launch()
+    second.open(path)
+    second.do("clear", "save")
+    theirs = path.read_bytes()
+    talk.replies += ["Cancel"]
+    painted.do("save")
+    assert "someone else" in talk.shown[-1] and path.read_bytes() == theirs
+
+
+def test_missing_evidence_can_be_located(painted, talk, tmp_path, scan, tmp_path_factory):
+    talk.replies += [tmp_path / "a.inksplit"]
+    painted.do("save", "close")
+    talk.replies += ["Locate…", Path(shutil.move(scan, tmp_path_factory.mktemp("archive")))]
+    painted.open(tmp_path / "a.inksplit")
+    assert painted.live.preview.result and painted.session.unsaved
+
+
+def test_paging_passes_a_grey_page_and_an_added_scan_can_be_removed(painted, talk, tmp_path):
+    with tifffile.TiffWriter(tmp_path / "book.tif") as book:
+        book.write(pages.page()[..., 0])
+        book.write(pages.page(seed=1), photometric="rgb")
+    talk.replies += [tmp_path / "book.tif", "Remove"]
+    painted.do("add-scan", "previous-page")
+    assert painted.session.place.page == 0
+    painted.do("next-page", "remove-scan")
+    assert len(painted.session.case.pages) == 1 and painted.session.marks.painted == {1, 2, 3}
+
+
+def test_recovered_work_is_saved_to_its_own_case(painted, launch, talk, tmp_path):
+    talk.replies += [tmp_path / "a.inksplit"]
+    painted.do("save", "swap")
+    wait_for(painted.window.cases.autosave.path.exists)
+    painted.window.cases.autosave._lock.unlock()  # as if its program had ended
+    second = launch()
+    talk.replies += ["Recover"]
+    second.window.cases.offer_recovery()
+    assert "a.inksplit" in talk.shown[-1] and second.session.path == tmp_path / "a.inksplit"

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QApplication,
     QComboBox,
+    QLineEdit,
     QScrollBar,
     QTabBar,
     QToolButton,
@@ -155,3 +156,32 @@ def test_a_random_sequence_of_actions_raises_nothing(painted, talk, tmp_path, sc
     closer.stop()
     monkeypatch.setattr(dialogs, "ask", talk.reply)
     assert done > 40
+
+
+def test_a_number_box_gives_up_the_keyboard_after_enter(painted, qtbot):
+    box = painted.window.docks.analysis.levels["gamma"].box
+    box.setFocus()
+    box.selectAll()
+    qtbot.keyClicks(box, "2\r")
+    assert painted.session.analysis.levels.gamma == 2 and painted.window.focusWidget() is not box
+
+
+def test_a_new_scan_starts_with_the_background_brush(painted, talk, scan):
+    painted.do("crop")
+    talk.replies += ["Discard"]
+    painted.open(scan)
+    assert (painted.canvas.tool, painted.canvas.label) == ("brush", 1)
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"), [("Item 3.2", "Item 3.2.tif"), ("a", "a.tif"), ("a.PNG", "a.PNG")]
+)
+def test_an_export_gains_its_ending(qtbot, tmp_path, typed, name):
+    def answer():
+        dialog = QApplication.activeModalWidget()
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(tmp_path / typed))
+        dialog.accept()
+
+    qtbot.addWidget(parent := QLineEdit())
+    QTimer.singleShot(0, answer)
+    assert dialogs.choose_target(parent, "Export", "scan.tif", dialogs.PICTURES) == tmp_path / name

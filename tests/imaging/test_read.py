@@ -28,7 +28,7 @@ def test_refusals_name_their_cause(tmp_path):
     assert "only one page" in refusal(tmp_path, saved(picture(), "PNG"), 2)
     for action in (read_scan, count_pages):
         for path in (tmp_path / "missing.tif", tmp_path):
-            with pytest.raises(Refusal, match="could not be opened"):
+            with pytest.raises(Refusal, match="is a folder"):
                 action(path)
 
 

@@ -94,6 +94,8 @@ def _views(pixels: Array, side: float) -> Iterator[tuple[Array, float]]:
     """8-bit pictures for the detector, with their scale: as it is, then balanced, then brightened."""
     scale = side / max(pixels.shape[:2])
     size = [max(round(length * scale), 1) for length in pixels.shape[1::-1]]
+    if min(size) < side / 20:  # a sliver holds no chart, and the detector would enlarge it without end
+        return
     small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale < 1 else cv2.INTER_CUBIC)
     small = small[..., ::-1] / np.float32(np.iinfo(pixels.dtype).max)
     yield (small * 255).astype(np.uint8, order="C"), scale

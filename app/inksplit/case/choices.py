@@ -15,6 +15,7 @@ VIEWS = {
         "undesired-amount": "Amount of undesired ink",
         "residual": "Residual",
         "false-colour": "False colour on grey",
+        "limits": "Map of where it cannot see",
     },
     "compare": {
         "grey": "Resemblance on grey",

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
-from inksplit.basics import UNDESIRED
-from inksplit.case.case import Analysis, Case, Page, Pass
+from inksplit.basics import UNDESIRED, Refusal
+from inksplit.case.case import Analysis, Case, Evidence, Page, Pass
 from inksplit.case.choices import VIEWS
 from inksplit.imaging.marks import Stroke
 from inksplit.separation.cleaning import Cleaning
@@ -85,6 +85,21 @@ class History:
 
     def redo(self) -> "History":
         return History((*self.done, self.undone[-1]), self.undone[:-1])
+
+
+def with_evidence_at(case: Case, evidence: Evidence, path: str) -> Case:
+    moved = replace(evidence, path=path)
+    return replace(
+        case, pages=tuple(replace(p, evidence=moved) if p.evidence == evidence else p for p in case.pages)
+    )
+
+
+def without_evidence(case: Case, evidence: Evidence) -> Case:
+    kept = [index for index, page in enumerate(case.pages) if page.evidence.sha256 != evidence.sha256]
+    if any(export.page not in (None, *kept) for export in case.exports):
+        raise Refusal(f"The log has exports from {evidence.name}, so it must stay; start a new case instead.")
+    exports = tuple(e if e.page is None else replace(e, page=kept.index(e.page)) for e in case.exports)
+    return replace(case, pages=tuple(case.pages[index] for index in kept), exports=exports)
 
 
 def with_pages(case: Case, pages: tuple[Page, ...]) -> Case:

@@ -14,7 +14,8 @@ from inksplit.storage import protect, replacing, sha256
 
 
 def pages_of(path: Path, digest: str, count: int) -> tuple[Page, ...]:
-    evidence = Evidence(path.name, digest, path.stat().st_size, str(path.resolve()))
+    name = path.name.encode(errors="replace").decode()
+    evidence = Evidence(name, digest, path.stat().st_size, str(path.resolve()))
     return tuple(Page(evidence, number) for number in range(1, count + 1))
 
 
@@ -60,6 +61,11 @@ def _candidates(evidence: Evidence, near: Path | None) -> Iterator[Path]:
 
 def _lookalikes(evidence: Evidence, near: Path | None) -> Iterator[Path]:
     return (p for p in _candidates(evidence, near) if p.is_file() and p.stat().st_size == evidence.length)
+
+
+def is_at_hand(evidence: Evidence) -> bool:
+    """Whether there is any file of the right length to try."""
+    return any(_lookalikes(evidence, None))
 
 
 def lost(evidence: Evidence) -> Refusal:

@@ -5,13 +5,13 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
 import msgspec
 
 from inksplit.basics import Progress, Refusal, unwatched
-from inksplit.case.case import Case, Evidence
+from inksplit.case.case import Case, Details, Evidence
 from inksplit.case.evidence import locate, member, protect_evidence, read_page
 from inksplit.case.export import record_of, software
 from inksplit.case.result import evaluate
@@ -82,17 +82,18 @@ def write_case(case: Case, path: Path, packed: dict[str, Path] | None = None) ->
 
 
 def save_case(case: Case, path: Path, pack: bool = False) -> Case:
-    """Evidence that came packed stays packed, since there may be no other copy. Gives the case as saved."""
+    """A packed case stays so, with any evidence added since. Gives the case as saved."""
     protect_evidence(path, case.evidence)
     path = path.resolve()
-    packed = {member(item): locate(item) for item in case.evidence if pack or item.packed_in}
+    pack = pack or any(item.packed_in for item in case.evidence)
+    packed = {member(item): locate(item) for item in case.evidence if pack}
 
     def relative(name: str) -> str:
         same_drive = Path(name).drive == path.drive
         return Path(os.path.relpath(name, path.parent) if same_drive else name).as_posix()
 
     write_case(_rewritten(case, lambda item: replace(item, packed_in=""), relative), path, packed)
-    return _rewritten(case, lambda item: replace(item, packed_in=str(path) * (member(item) in packed)), str)
+    return _rewritten(case, lambda item: replace(item, packed_in=str(path) * pack), str)
 
 
 def load_case(path: Path) -> Case:
@@ -131,6 +132,18 @@ def load_case(path: Path) -> Case:
             return item
 
     return _rewritten(case, found, lambda name: os.path.normpath(path.parent / name))
+
+
+def protect_work(path: Path, details: Details, pack: bool) -> None:
+    """A command may replace a case that a command made, but none that holds more than it would put back."""
+    if not path.exists():
+        return
+    old = load_case(path)
+    analyses = [each for page in old.pages for each in page.analyses if each.begun]
+    by_hand = any(s.shape != "picture" for each in analyses for step in each.passes for s in step.strokes)
+    written = any(then not in ("", now) for then, now in zip(astuple(old.details), astuple(details)))
+    if by_hand or written or len(analyses) > 1 or (not pack and any(item.packed_in for item in old.evidence)):
+        raise Refusal(f"{path.name} holds work that saving there would lose; choose another name.")
 
 
 def is_case(path: Path) -> bool:

@@ -112,7 +112,12 @@ def view_of(fit: Fit, view: str) -> Callable[[Array], Array]:
     if view in COLOUR_VIEWS:
         return other.remove
 
+    limits = fit.limits if view == "limits" else None
+
     def shade(rgb: Array) -> Array:
+        if limits:  # steps about a score of 1, no steeper than the table can follow
+            blind, unexplained = (np.clip(5 * f(rgb) - 4.5, 0, 1) for f in (limits.blind, limits.unexplained))
+            return 1 - np.maximum(blind, unexplained / 2)
         if view == "residual":
             return 0.5 + GREY_SHADE * model.residual(rgb)
         if view == "false-colour":

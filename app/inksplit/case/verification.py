@@ -30,6 +30,7 @@ class Check:
 @dataclass(frozen=True)
 class Verification:
     checks: tuple[Check, ...]
+    results: int  # how many were recomputed
 
     @property
     def passed(self) -> bool:
@@ -40,6 +41,8 @@ class Verification:
         failed, passed = (sum(check.passed is value for check in self.checks) for value in (False, True))
         if failed:
             return f"The case does not verify: {failed} of {failed + passed} checks failed."
+        if not self.results:
+            return "The evidence is unchanged, but the case records no result to verify."
         return f"The case verifies: {passed} of {passed} checks passed."
 
 
@@ -99,6 +102,5 @@ def verify_case(case: Case, progress: Progress = unwatched) -> Verification:
     def advance(done: int, share: float) -> None:
         progress((done + share) / len(case.pages))
 
-    for index in range(len(case.pages)):
-        checks += _results(case, index, partial(advance, index))
-    return Verification((*checks, *_files(case)))
+    results = [c for index in range(len(case.pages)) for c in _results(case, index, partial(advance, index))]
+    return Verification((*checks, *results, *_files(case)), sum(c.passed is not None for c in results))

@@ -2,9 +2,26 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
+
+
+def _run(words: list[str]) -> int:
+    from inksplit.basics import Cancelled, Refusal
+    from inksplit.cli.arguments import parse
+
+    args = parse(words)
+    try:
+        return args.run(args) or 0
+    except Refusal as refusal:
+        print(refusal, file=sys.stderr)
+    except MemoryError:
+        print("There is not enough free memory; close other programs or crop the scan.", file=sys.stderr)
+    except Cancelled:
+        raise KeyboardInterrupt from None
+    return 1
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -12,17 +29,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
-    from inksplit.basics import Cancelled, Refusal
-    from inksplit.cli.arguments import parse
-
-    args = parse(sys.argv[1:] if argv is None else list(argv))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the console cannot show is no failure
     try:
-        return args.run(args) or 0
-    except Refusal as refusal:
-        print(refusal, file=sys.stderr)
-    except MemoryError:
-        print("There is not enough free memory; close other programs or crop the scan.", file=sys.stderr)
-    except (Cancelled, KeyboardInterrupt):
+        return _run(sys.argv[1:] if argv is None else list(argv))
+    except KeyboardInterrupt:
         print("Cancelled.", file=sys.stderr)
         return 130
-    return 1

@@ -32,6 +32,7 @@ THEMES = ("system", "light", "dark")
 COMMANDS = {
     "open": Command("&Open…", "Open a scan or a case", "Ctrl+O"),
     "add-scan": Command("&Add scan to case…", "Add another file's pages to this case", "Ctrl+Shift+O"),
+    "remove-scan": Command("Re&move scan from case…", "Take this file, and the work on it, out of the case"),
     "save": Command("&Save", "Save the case", "Ctrl+S"),
     "save-as": Command("Save &as…", "Save the case under another name", "Ctrl+Shift+S"),
     "pack": Command("Save for &hand-over…", "Save the case with its evidence packed inside"),
@@ -119,8 +120,8 @@ COMMANDS = {
 # "-" is a separator, and a name with "&" is a submenu, filled here or by the window.
 MENUS = {
     "&File": (
-        "open Open_re&cent add-scan - save save-as pack - export exhibit Export_o&ther - report verify "
-        "batch - close quit"
+        "open Open_re&cent add-scan remove-scan - save save-as pack - export exhibit Export_o&ther - "
+        "report verify batch - close quit"
     ),
     "Export_o&ther": "export-features export-cube export-comparison - convert",
     "&Edit": "undo redo",

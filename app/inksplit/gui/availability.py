@@ -23,6 +23,7 @@ def _conditions(live: Live) -> dict[str, object]:
         **dict.fromkeys(("export", "exhibit"), ready),
         "report": any(each.begun for page in pages for each in page.analyses),
         "batch": separated,
+        "remove-scan": len(session.case.evidence) > 1,
         "methods": two_inks and prepared,
         "add-pass": two_inks and len(analysis.passes) < MOST_PASSES,
         "delete-pass": analysis.mode == "separate" and len(analysis.passes) > 1,

@@ -1,6 +1,5 @@
 """Opening, saving and leaving cases, and moving between their pages."""
 
-from collections.abc import Callable, Iterable
 from dataclasses import replace
 from datetime import datetime
 from functools import partial
@@ -9,17 +8,16 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
-from inksplit.basics import Progress, Refusal
-from inksplit.case.case import Case
-from inksplit.case.edits import Place, with_analysis, with_pages
-from inksplit.case.evidence import pages_of, read_page
-from inksplit.case.file import SUFFIX, is_case, load_case, save_case, sealed
+from inksplit.basics import Progress
+from inksplit.case.edits import Place, with_analysis, with_pages, without_evidence
+from inksplit.case.evidence import read_page
+from inksplit.case.file import SUFFIX, save_case, sealed
 from inksplit.gui import dialogs
 from inksplit.gui.jobs import Jobs
-from inksplit.gui.recovery import Autosave, abandoned
+from inksplit.gui.opening import Opened, open_file, read_first, read_new_scan
+from inksplit.gui.recovery import Autosave, abandoned, forget, origin_of
 from inksplit.gui.session import Session
 from inksplit.gui.worker import run_task
-from inksplit.imaging.read import count_pages, read_scan
 from inksplit.imaging.scan import Scan
 from inksplit.storage import resource
 
@@ -32,30 +30,8 @@ def recent_files() -> list[Path]:
     return [Path(name) for name in stored] if isinstance(stored, list) else []
 
 
-def _first_readable(indices: Iterable[int], read: Callable[[int], Scan]) -> tuple[int, Scan]:
-    """A grey cover sheet does not keep the examiner from the pages behind it."""
-    refusals = []
-    for index in indices:
-        try:
-            return index, read(index)
-        except Refusal as refusal:
-            refusals.append(refusal)
-    raise refusals[0]
-
-
-def _read_scan(path: Path, progress: Progress) -> tuple[Case, int, Scan]:
-    index, scan = _first_readable(range(count_pages(path)), lambda n: read_scan(path, n + 1, progress))
-    return Case(pages_of(path, scan.sha256, scan.pages)), index, scan
-
-
-def _read(path: Path, progress: Progress) -> tuple[Case, int, Scan]:
-    if not is_case(path):
-        return _read_scan(path, progress)
-    case = load_case(path)
-    painted_first = sorted(
-        range(len(case.pages)), key=lambda n: not any(a.begun for a in case.pages[n].analyses)
-    )
-    return case, *_first_readable(painted_first, lambda n: read_page(case.pages[n], progress))
+def _stamp(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None
 
 
 class Cases(QObject):
@@ -65,6 +41,7 @@ class Cases(QObject):
         super().__init__(window)
         self.window, self.session, self.jobs = window, session, jobs
         self.autosave = Autosave(session)
+        self._stamp: int | None = None  # of the case's file, as this window last read or wrote it
 
     def _remember(self, path: Path) -> None:
         paths = dict.fromkeys([path.resolve(), *recent_files()])
@@ -77,31 +54,55 @@ class Cases(QObject):
 
     def open(self, path: Path) -> None:
         """The open work is left only once the new file has been read."""
-        found = run_task(self.window, f"Opening {path.name}", lambda progress: _read(path, progress))
-        if not found:
+        if not (opened := open_file(self.window, path)):
             return
-        was_unsaved = self.session.unsaved
-        if not self.may_leave():
+        path, stamp = path.resolve(), _stamp(path)
+        if not self.may_leave() or _stamp(path) != stamp:  # saved over just now: it is what is open already
             return
-        if was_unsaved and self.session.path == path.resolve() and not self.session.unsaved:
-            return  # it was saved over this very file just now, so what was read is out of date
-        case, index, scan = found
-        sample = path.resolve().parent == resource("samples").resolve()
+        case, sample = opened.case, path.parent == resource("samples").resolve()
         if sample:  # its record is another processor's, and is there for the self-test
-            case = with_analysis(case, index, 0, replace(case.pages[index].analyses[0], record=None))
-        self.session.open(case, scan, index, path.resolve() if is_case(path) and not sample else None)
-        if not sample:
+            case = with_analysis(
+                case, opened.page, 0, replace(case.pages[opened.page].analyses[0], record=None)
+            )
+        else:
             self._remember(path)
+        self._enter(
+            replace(opened, case=case), path if opened.from_case and not sample else None, opened.relocated
+        )
+
+    def _enter(self, opened: Opened, path: Path | None, unsaved: bool) -> None:
+        self._stamp = _stamp(path) if path else None
+        self.session.open(opened.case, opened.scan, opened.page, path, unsaved)
 
     def add_scan(self) -> None:
         path = dialogs.choose_file(
             self.window, "Add a scan to this case", dialogs.SCANS.replace(f"*{SUFFIX} ", "")
         )
-        if path and (found := run_task(self.window, f"Opening {path.name}", lambda p: _read_scan(path, p))):
-            added, index, scan = found
-            self.session.amend(with_pages(self.session.case, added.pages))
+        if path and (added := run_task(self.window, f"Opening {path.name}", partial(read_new_scan, path))):
+            self.session.amend(with_pages(self.session.case, added.case.pages))
             keys = [(page.evidence.sha256, page.number) for page in self.session.case.pages]
-            self.session.go(Place(keys.index((scan.sha256, index + 1))), scan)
+            self.session.go(Place(keys.index((added.scan.sha256, added.scan.page))), added.scan)
+
+    def remove_scan(self) -> None:
+        evidence = self.session.page.evidence
+        question = f"Take {evidence.name} and the work on it out of this case? This cannot be undone."
+        if dialogs.ask(self.window, question, "Remove", "Keep") != "Remove" or not self._jobs_ended():
+            return
+        case = self.session.case
+
+        def remove(progress: Progress) -> Opened:
+            rest = without_evidence(case, evidence)
+            return read_first(rest, range(len(rest.pages)), progress)
+
+        if rest := run_task(self.window, "Removing the scan", remove):
+            self.session.open(rest.case, rest.scan, rest.page, self.session.path, unsaved=True)
+
+    def turn(self, step: int) -> None:
+        """To the next page that can be examined, forwards or backwards."""
+        case = self.session.case
+        pages = range(self.session.place.page + step, len(case.pages) if step > 0 else -1, step)
+        if found := run_task(self.window, "Turning the page", partial(read_first, case, pages)):
+            self.session.go(Place(found.page), found.scan)
 
     def _scan_of(self, index: int) -> Scan | None:
         if index == self.session.place.page:
@@ -122,32 +123,43 @@ class Cases(QObject):
             self.session.redo(scan)
 
     def save(self) -> bool:
-        return self._write(self.session.path, False) if self.session.path else self.save_as()
+        path = self.session.path
+        if path and _stamp(path) not in (None, self._stamp):
+            question = f"{path.name} has been changed by someone else since you opened it."
+            answer = dialogs.ask(self.window, question, "Save under another name…", "Replace it", "Cancel")
+            if answer != "Replace it":
+                return answer != "Cancel" and self.save_as()
+        return self._write(path, False) if path else self.save_as()
 
     def save_as(self, pack: bool = False) -> bool:
         name = (self.session.path or self.session.scan.path).stem + " hand-over" * pack + SUFFIX
         path = dialogs.choose_target(self.window, "Save the case", name, CASES)
-        return bool(path and self._write(path, pack))
+        return bool(path and self._write(path.resolve(), pack))
 
     def _write(self, path: Path, pack: bool) -> bool:
         case, scan = self.session.case, self.session.scan
         saved = run_task(
             self.window, "Saving the case", lambda p: save_case(sealed(case, p, scan), path, pack)
         )
-        if saved:
-            self.session.saved(saved, path.resolve())
-            self._remember(path)
-            self.window.statusBar().showMessage(f"Saved {path.name}", 5000)
-        return saved is not None
+        if not saved:
+            return False
+        if not pack or self.session.path in (None, path):  # a hand-over is a copy, and the work goes on here
+            self._stamp = _stamp(path)
+            self.session.saved(saved, path)
+        self._remember(path)
+        self.window.statusBar().showMessage(f"Saved {path.name}", 5000)
+        return True
+
+    def _jobs_ended(self) -> bool:
+        question = "A job is still running. Stop it?"
+        if self.jobs.meters and dialogs.ask(self.window, question, "Stop it", "Keep going") != "Stop it":
+            return False
+        self.jobs.stop()
+        return True
 
     def may_leave(self) -> bool:
-        if self.jobs.meters:
-            if (
-                dialogs.ask(self.window, "A job is still running. Stop it?", "Stop it", "Keep going")
-                != "Stop it"
-            ):
-                return False
-            self.jobs.stop()
+        if not self._jobs_ended():
+            return False
         if not self.session.unsaved:
             return True
         answer = dialogs.ask(
@@ -161,13 +173,13 @@ class Cases(QObject):
 
     def offer_recovery(self) -> None:
         for path in abandoned():
-            when = datetime.fromtimestamp(path.stat().st_mtime).strftime("%Y-%m-%d %H:%M")
-            question = f"InkSplit stopped with unsaved work, last autosaved at {when}. Recover it?"
+            when, origin = datetime.fromtimestamp(path.stat().st_mtime), origin_of(path)
+            work = f"unsaved work on {origin.name}" if origin else "unsaved work"
+            question = f"InkSplit stopped with {work}, last autosaved at {when:%Y-%m-%d %H:%M}. Recover it?"
             answer = dialogs.ask(self.window, question, "Recover", "Discard", "Later")
             if answer == "Discard":
-                path.unlink()
-            elif answer == "Recover" and (found := run_task(self.window, "Recovering", partial(_read, path))):
-                case, index, scan = found
-                self.session.open(case, scan, index, None, unsaved=True)
+                forget(path)
+            elif answer == "Recover" and (opened := open_file(self.window, path)):
+                self._enter(opened, origin, unsaved=True)
                 self.autosave.adopt(path)
                 return

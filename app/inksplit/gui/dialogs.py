@@ -1,5 +1,6 @@
 """The small dialogs, and the settings that remember where they were last used."""
 
+import re
 from pathlib import Path
 
 from PySide6.QtCore import QSettings, Qt
@@ -115,4 +116,10 @@ def choose_target(parent: QWidget, title: str, name: str, kinds: str) -> Path | 
     dialog.setDefaultSuffix(Path(name).suffix)
     dialog.filterSelected.connect(lambda kind: dialog.setDefaultSuffix(kind.split("*")[1].strip(" )")))
     dialog.selectFile(name)
-    return next(iter(_choose(dialog)), None)
+    path = next(iter(_choose(dialog)), None)
+    if path is None or path.suffix.lower() in re.findall(r"\.\w+", kinds):
+        return path
+    path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")  # "Item 3.2" has a dot but no ending
+    if path.exists() and ask(parent, f"{path.name} exists already.", "Replace it", "Cancel") == "Cancel":
+        return None
+    return path

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMainWindow
 
+from inksplit.api import verify
 from inksplit.basics import Progress
 from inksplit.case.case import Export
 from inksplit.case.evidence import protect_evidence
@@ -143,15 +144,20 @@ class Exports(QObject):
             self._plot("comparison plot", lambda on, rect, ink: paint_comparison(on, rect, found, ink))
 
     def verify(self) -> None:
-        from inksplit.case.verification import Verification, verify_case
+        """It is the saved file that is checked, since an edit has no record to be checked against."""
+        from inksplit.case.verification import Verification
+
+        if not (path := self.session.path):
+            dialogs.tell(self.window, "This case has no file to verify yet; save it first.")
+            return
+        since = " This is the case as last saved, without your changes since." * self.session.unsaved
 
         def show(found: Verification) -> None:
             dialogs.show_lines(
-                self.window, "Verification", found.summary, [str(check) for check in found.checks]
+                self.window, "Verification", found.summary + since, list(map(str, found.checks))
             )
 
-        case = self.session.case
-        self.jobs.start("Verifying", lambda progress: verify_case(case, progress), show)
+        self.jobs.start("Verifying", lambda progress: verify(path, progress), show)
 
     def batch(self) -> None:
         from inksplit.case.batch import Outcome, run_batch

@@ -9,6 +9,7 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 from inksplit.basics import Refusal
 from inksplit.case.case import Case
 from inksplit.case.file import write_case
+from inksplit.gui.dialogs import settings
 from inksplit.gui.session import Session
 from inksplit.gui.worker import Latest
 from inksplit.storage import user_folder
@@ -28,6 +29,17 @@ def abandoned() -> Iterator[Path]:
         if (lock := _lock(path)).tryLock(0):
             lock.unlock()
             yield path
+
+
+def origin_of(autosave: Path) -> Path | None:
+    """The case file that the work came from, unless that has been saved again since."""
+    path = Path(str(settings().value(f"origins/{autosave.stem}", "")))
+    return path if path.is_file() and path.stat().st_mtime <= autosave.stat().st_mtime else None
+
+
+def forget(autosave: Path) -> None:
+    autosave.unlink(missing_ok=True)
+    settings().remove(f"origins/{autosave.stem}")
 
 
 class Autosave(QObject):
@@ -53,6 +65,7 @@ class Autosave(QObject):
     def write(self) -> None:
         if self.session.unsaved and self.session.case is not self._written:
             self._written = case = self.session.case
+            self._note_origin()
 
             def job(_: object) -> str:
                 try:
@@ -63,17 +76,22 @@ class Autosave(QObject):
 
             self.lane.submit(job, lambda trouble: self.failed.emit(trouble) if trouble else None)
 
+    def _note_origin(self) -> None:
+        settings().setValue(f"origins/{self.path.stem}", str(self.session.path or ""))
+
     def adopt(self, path: Path) -> None:
         """Take over a recovered file, so that there is no moment without a copy."""
         self.lane.stop()
         path.replace(self.path)
+        forget(path)
+        self._note_origin()
         self._written = self.session.case
 
     def discard(self) -> None:
         self._timer.stop()
         if self._written:
             self.lane.stop()
-            self.path.unlink(missing_ok=True)
+            forget(self.path)
             self._written = None
 
     def stop(self) -> None:

@@ -28,6 +28,7 @@ class Session(QObject):
     """Everything but `is_open` needs a case to have been opened."""
 
     changed = Signal()
+    opened = Signal()
 
     case: Case
     scan: Scan
@@ -72,6 +73,7 @@ class Session(QObject):
         self.case, self.path, self._saved = case, path, None if unsaved else case
         self.history, self.is_open = History(), True
         self._arrive(Place(page), scan)
+        self.opened.emit()
 
     def close(self) -> None:
         if self.is_open:

@@ -9,8 +9,8 @@ Role = QPalette.ColorRole
 # Light, then dark.
 COLOURS = {
     (Role.Window,): ("#f1f2f4", "#2b2d30"),
-    (Role.Base, Role.ToolTipBase): ("#ffffff", "#1e1f22"),
-    (Role.AlternateBase,): ("#e3edf8", "#263445"),
+    (Role.Base, Role.ToolTipBase): ("#ffffff", "#43464c"),
+    (Role.AlternateBase,): ("#e3edf8", "#2c4058"),
     (Role.Button,): ("#f7f8fa", "#3a3d42"),
     (Role.WindowText, Role.Text, Role.ButtonText, Role.ToolTipText): ("#1c1e21", "#e4e6ea"),
     (Role.PlaceholderText,): ("#62666d", "#a0a4ab"),

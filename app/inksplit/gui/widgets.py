@@ -101,6 +101,7 @@ class Dial(QWidget):
         self.setLayout(row(self.slider, self.box))
         self.slider.sliderPressed.connect(lambda: setattr(self, "_gesture", object()))
         self.slider.valueChanged.connect(self._slid)
+        self.box.editingFinished.connect(self.box.clearFocus)  # or the brush keys would be typed into it
         self.box.valueChanged.connect(lambda value: self.edited.emit(value, None))
 
     def _slid(self, steps: int) -> None:

@@ -59,6 +59,7 @@ class Window(QMainWindow):
         return {
             "open": cases.choose,
             "add-scan": cases.add_scan,
+            "remove-scan": cases.remove_scan,
             "save": cases.save,
             "save-as": cases.save_as,
             "pack": partial(cases.save_as, pack=True),
@@ -107,8 +108,8 @@ class Window(QMainWindow):
             "marks": lambda: canvas.restyle(marks=ticked("marks")),
             "counted": lambda: canvas.restyle(counted=ticked("counted")),
             "limits": lambda: self.live.show_limits(ticked("limits")),
-            "previous-page": lambda: cases.go_to(session.place.page - 1),
-            "next-page": lambda: cases.go_to(session.place.page + 1),
+            "previous-page": partial(cases.turn, -1),
+            "next-page": partial(cases.turn, 1),
             **{name: partial(self.use_theme, name) for name in THEMES},
             "reset-layout": self.docks.reset,
             "guide": partial(help.guide, self),

@@ -44,6 +44,7 @@ class Workspace(QWidget):
         )
         self.width_box.setRange(1, WIDEST)
         self.width_box.setSuffix(" px")
+        self.width_box.editingFinished.connect(self.width_box.clearFocus)
         self.width_box.valueChanged.connect(self.canvas.resize_brush)
         self.opacity = described(
             QSlider(Qt.Orientation.Horizontal), "Opacity", "How strongly the paint shows"
@@ -73,6 +74,8 @@ class Workspace(QWidget):
         grid.addWidget(self.pages, 2, 0, 1, 2)
         grid.setRowStretch(1, 1)
         live.changed.connect(self._follow)
+        for name in ("background", "brush"):
+            live.session.opened.connect(actions[name].trigger)
         self.canvas.hovered.connect(self._read_out)
         self.canvas.moved.connect(lambda: self.zoom.setText(f" {self.canvas.viewport.scale:.0%} "))
 

@@ -192,6 +192,8 @@ def _weaknesses(page: Page) -> Iterator[str]:
         yield f"About {bright:.0%} of pixels have a channel clipped at white, which hides faint ink."
     if dark >= 0.002:  # ink covers little of a page
         yield f"About {dark:.1%} of pixels have a channel clipped at black, which merges dark inks."
+    if max(red.max(), green.max(), blue.max()) < np.iinfo(page.pixels.dtype).max / 8:
+        yield "The picture is very dark, as 12-bit values in a 16-bit file are; rescale it to the full range."
     if page.dpi and min(page.dpi) < LOW_RESOLUTION - 1:
         yield (
             f"The stated resolution is only {min(page.dpi):.0f} ppi, at which thin strokes blend with the "

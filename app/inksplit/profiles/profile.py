@@ -76,7 +76,9 @@ class Profile:
     @cached_property
     def digest(self) -> str:
         """SHA-256 of the content, however the file is laid out."""
-        return hashlib.sha256(json.dumps(storage.to_plain(self), sort_keys=True).encode()).hexdigest()
+        return hashlib.sha256(
+            json.dumps(json.loads(storage.to_json(self)), sort_keys=True).encode()
+        ).hexdigest()
 
     def __eq__(self, other: object) -> bool:
         return self is other or (isinstance(other, Profile) and self.digest == other.digest)
@@ -143,6 +145,8 @@ class _File:
 
 
 def save_profile(profile: Profile, path: File) -> None:
+    if Path(path).suffix.lower() != ".json":
+        raise Refusal(f"A profile is a JSON file, and {Path(path).name} is not; end its name in .json.")
     with storage.replacing(Path(path)) as file:
         file.write(storage.to_json(_File(FORMAT, VERSION, profile.digest, profile)))
 

@@ -20,6 +20,10 @@ def _curves(name: str) -> dict[str, Array]:
     return {str(row[0]): row[1:].astype(float) for row in rows}
 
 
+def illuminants() -> list[str]:
+    return list(_curves("illuminants"))
+
+
 def weights(illuminant: str = "D50") -> Array:
     """(61, 3): an illuminant times the 2 degree observer, scaled so that a perfect white is (1, 1, 1)."""
     known, name = _curves("illuminants"), illuminant.upper()

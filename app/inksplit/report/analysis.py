@@ -75,9 +75,9 @@ def _error_rates() -> list[Block]:
     ]
     return [
         Text(
-            "These counts were measured on other documents, and may not hold for other pens, papers and "
-            "scanners. Intervals are exact (Clopper-Pearson). Pairs that were used in tuning the method "
-            "flatter it."
+            "These counts were measured on other documents, without calibration, and may not hold for "
+            "other pens, papers and scanners. Intervals are exact (Clopper-Pearson). Pairs that were used "
+            "in tuning the method flatter it."
         ),
         Table(
             rows,

@@ -11,6 +11,7 @@ from inksplit.imaging.table import NODES, SIDE, full_scale
 from inksplit.report.blocks import Block, Table, Text, paragraphs
 from inksplit.separation import faded, overlap
 from inksplit.separation.features import BANDS, CANDIDATES, DRAWN, PENALTY
+from inksplit.separation.limits import EXPLAINED, VISIBLE
 from inksplit.separation.linear import Deconvolution
 from inksplit.separation.model import Model
 from inksplit.separation.samples import CLEAR_OF_PAPER
@@ -134,10 +135,13 @@ def _view(result: Result) -> str:
         "desired-removed": "The picture shows the colours left when the desired ink is removed instead.",
         "desired-amount": f"Grey is 1 − {AMOUNT_SHADE:g} d, where d is the amount of desired ink.",
         "undesired-amount": f"Grey is 1 − {AMOUNT_SHADE:g} u, where u is the amount of undesired ink.",
+        "limits": "Black is where an average stroke under that much cover would be less than "
+        f"{VISIBLE:g} standard deviations from the cover alone, and mid grey where a colour is over "
+        f"{EXPLAINED:g} from every overlap of the two inks.",
         "residual": f"Grey is 0.5 + {GREY_SHADE:g} n, where n is the part that no ink accounts for.",
         "false-colour": f"Grey is 0.5 + {GREY_SHADE:g} (d − u), from the two inks' amounts.",
     }[result.analysis.view]
-    if result.analysis.view not in COLOUR_VIEWS:
+    if result.analysis.view not in (*COLOUR_VIEWS, "limits"):
         formula += " Amounts are 0 on paper and 1 in an average painted stroke."
     if needs_exchange(result):
         formula += (

@@ -11,6 +11,7 @@ READING = {
     "desired-removed": f"The ink painted as desired has been taken away by its colour. {BLANK}",
     "desired-amount": f"Darker means more of the colour painted as desired. {BLANK}",
     "undesired-amount": f"Darker means more of the colour painted as undesired. {BLANK}",
+    "limits": "Black marks cover too dense to see under, and grey marks colours that neither ink explains.",
     "residual": "Mid grey is accounted for by the paper and the painted inks; lighter and darker are not.",
     "false-colour": (
         "The desired ink's colour is lighter than mid grey and the undesired ink's darker. One ink can be "

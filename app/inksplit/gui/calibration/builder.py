@@ -43,6 +43,7 @@ _MODELS: dict[str, dict[str, Any]] = {
     "Polynomial, truncated SVD": {"model": "polynomial", "regularisation": "tsvd"},
     "Polynomial, plain least squares": {"model": "polynomial", "regularisation": "none"},
 }
+_FURTHER = {"None": None, "Open a table…": "open"}
 _PLACE = (
     "Drag the corners onto the outer corners of the block of patches, so that each small square lies inside "
     "one patch. On an IT8 the block is A1 to L22, with the grey strip beyond corners 3 and 4."
@@ -86,6 +87,10 @@ class Builder(QDialog):
         self.model = _choice("Model", "How RGB is mapped to colour", dict.fromkeys(_MODELS))
         counts = {f"{count}": count for count in (3, 10, 20, 35)}
         self.terms = _choice("Terms", "The size of the polynomial", {"Least held-out error": None, **counts})
+        self.further = {
+            "test": _choice("Test set", "Further patches, to choose the model on", _FURTHER),
+            "validation": _choice("Validation set", "Further patches, to measure the error on", _FURTHER),
+        }
         self.device = described(QLineEdit(), "Device", "The scanner or camera, and its settings")
         self.name = described(QLineEdit(), "Name", "The profile's name in the library")
         self.build_button = _button("Build and review", "Fit the profile and show its held-out errors")
@@ -101,7 +106,9 @@ class Builder(QDialog):
         self.save_button.clicked.connect(self._save)
         cancel.clicked.connect(self.reject)
         self.grid.moved.connect(self._changed)
-        for box in (self.kind, self.reference, self.model, self.terms):
+        for box in self.further.values():
+            box.activated.connect(partial(self._open_further, box))
+        for box in (self.kind, self.reference, self.model, self.terms, *self.further.values()):
             box.currentIndexChanged.connect(self._changed)
         self._changed()
 
@@ -115,7 +122,7 @@ class Builder(QDialog):
         reference.setStretch(0, 1)
         form.addRow("Chart", self.kind)
         form.addRow("Reference", reference)
-        for widget in (self.model, self.terms, self.device, self.name):
+        for widget in (self.model, self.terms, *self.further.values(), self.device, self.name):
             form.addRow(widget.accessibleName(), widget)
         right.setContentsMargins(0, 0, 0, 0)
         right.addLayout(form)
@@ -183,9 +190,16 @@ class Builder(QDialog):
             self.reference.setCurrentIndex(self.reference.count() - 1)
             self.kind.setCurrentIndex(int(count > 24))
 
+    def _open_further(self, box: QComboBox, _index: int) -> None:
+        if box.currentData() == "open":
+            if path := dialogs.choose_file(self, "Open a table of patches", tables.FILTER):
+                box.addItem(path.name, path)
+            box.setCurrentIndex(box.count() - 1 if path else 0)
+
     def _build(self) -> None:
         reference = self.reference.currentData()
         options = {"reference" if isinstance(reference, Path) else "edition": reference}
+        options |= {name: box.currentData() for name, box in self.further.items()}
         if self._scan is not None:
             options |= {"chart": self.grid.kind, "corners": self.grid.corners}
         if self.terms.isEnabled():

@@ -13,12 +13,14 @@ from PySide6.QtWidgets import (
 )
 
 from inksplit.basics import Array, Progress, Refusal
+from inksplit.calibration.colorimetry import spectra_to_lab
 from inksplit.gui import dialogs
 from inksplit.gui.calibration.plots import PatchPlot, ReflectancePlot, details
-from inksplit.gui.widgets import described, row, text
+from inksplit.gui.widgets import Choice, described, row, text
 from inksplit.gui.worker import run_task
 from inksplit.profiles import library
 from inksplit.profiles.profile import FILTER, Profile, load_profile
+from inksplit.profiles.standards import illuminants, weights
 
 _OPTIONAL = (
     "Calibration is optional. Without a profile, the file's own RGB values are examined. Use a profile only "
@@ -60,11 +62,17 @@ class CalibrationPanel(QWidget):
         self.details.setMinimumWidth(1)  # a long file name must not widen the dock
         self.patches, self.reflectance = PatchPlot(), ReflectancePlot()
 
+        self.illuminant = Choice("Illuminant", "The light for which CIELAB is estimated", self._light)
+        self._illuminant = "D50"
+
         column = QVBoxLayout(self)
         column.addWidget(self.choice)
         column.addLayout(row(self.load_button, self.remove_button))
         for widget in (self.build_button, self.uncorrected, self.outside, self.heading, self.reflectance):
             column.addWidget(widget)
+        self._lighting = QWidget()
+        self._lighting.setLayout(row(text("Illuminant"), self.illuminant))
+        column.addWidget(self._lighting)
         column.addWidget(self.details)
         column.addWidget(self.patches)
         column.addStretch(1)
@@ -93,6 +101,10 @@ class CalibrationPanel(QWidget):
             return
         rgb = np.array([rgb for rgb, _ in colours.values()], float).reshape(-1, 3)
         lab, spectra = self.profile.to_lab(rgb), self.profile.to_spectra(rgb)
+        self._lighting.setVisible(spectra is not None)
+        if spectra is not None:
+            self.illuminant.offer({name: name for name in illuminants()}, self._illuminant)
+            lab = lab if self._illuminant == "D50" else spectra_to_lab(spectra, weights(self._illuminant))
         readings = [
             (label, pen, lab[index], None if spectra is None else spectra[index])
             for index, (label, (_, pen)) in enumerate(colours.items())
@@ -103,6 +115,10 @@ class CalibrationPanel(QWidget):
             else "Estimated CIELAB and reflectance"
         )
         self.reflectance.show_readings(readings, spectra is not None)
+
+    def _light(self, illuminant: str) -> None:
+        self._illuminant = illuminant
+        self.show_colours(self._colours)
 
     def load(self) -> None:
         if (path := dialogs.choose_file(self, "Load a profile", FILTER)) is None:
@@ -164,6 +180,7 @@ class CalibrationPanel(QWidget):
         self.details.setText(_OPTIONAL if profile is None else details(profile))
         self.patches.show_profile(profile)
         self.patches.setVisible(profile is not None and profile.review is not None)
+        self._lighting.hide()
         self.heading.setVisible(profile is not None)
         self.reflectance.setVisible(profile is not None)
         self.show_colours(self._colours)

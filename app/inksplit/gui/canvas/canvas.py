@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QPolygonF,
     QWheelEvent,
 )
-from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
 from inksplit.basics import BACKGROUND
 from inksplit.drawing.style import BRUSHES
@@ -150,7 +150,7 @@ class Canvas(View):
 
     def enterEvent(self, event: QEnterEvent) -> None:
         # Held keys come only to the widget with the focus, but a pointer passing over must not stop typing.
-        if not isinstance(QApplication.focusWidget(), QLineEdit | QPlainTextEdit | QAbstractSpinBox):
+        if not isinstance(QApplication.focusWidget(), QLineEdit | QPlainTextEdit):
             self.setFocus()
 
     def leaveEvent(self, event: QEvent) -> None:

@@ -50,7 +50,10 @@ class FindingPanel(QWidget):
         super().__init__()
         self.live = live
         self.headline, self.statement, self._basis = text(bold=True), text(), text()
-        self._rates_title, self._rates = text("Measured error rates", bold=True), text(quiet=True)
+        self._rates_title, self._rates = (
+            text("Error rates, measured without a profile", bold=True),
+            text(quiet=True),
+        )
         tip = "The difference between the entries, beside the variation within each"
         self.plot = described(ComparisonPlot(), "Comparison plot", tip)
         self.plot.setMinimumHeight(270)
@@ -76,6 +79,11 @@ class FindingPanel(QWidget):
             if comparison.accuracy is None
             else [f"Accuracy on held-out strokes: {comparison.accuracy:.0%}."]
         )
+        if comparison.control and comparison.contrast:
+            basis += [
+                f"As multiples of the one-pen limit, the entries differ by {comparison.contrast.ratio:.1f}, "
+                f"and parts of the control by {comparison.control.ratio:.1f}."
+            ]
         if comparison.finding == "different":
             basis += [f"Colour is pooled along strokes within {comparison.pooling_px:.0f} px."]
             basis += [KEYS[result.analysis.view]]

@@ -4,7 +4,7 @@ from html import escape
 
 import cv2
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QIcon, QImage, QPixmap
+from PySide6.QtGui import QIcon, QImage, QPainter, QPixmap
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem
 
 from inksplit.basics import Array, Progress, Refusal
@@ -24,7 +24,12 @@ LARGE = 50e6  # pixels; pages like this are not read for a thumbnail until they 
 def _thumbnail(pixels: Array, icc: bytes | None) -> QImage:
     scale = 2 * SIDE / max(pixels.shape)
     size = [max(round(side * scale), 1) for side in pixels.shape[1::-1]]
-    return to_image(viewer(icc)(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)))
+    square = QImage(2 * SIDE, 2 * SIDE, QImage.Format.Format_ARGB32)  # so that the strip never shifts
+    square.fill(Qt.GlobalColor.transparent)
+    with QPainter(square) as painter:
+        picture = to_image(viewer(icc)(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)))
+        painter.drawImage(SIDE - size[0] // 2, SIDE - size[1] // 2, picture)
+    return square
 
 
 class PageStrip(QListWidget):
