@@ -27,8 +27,8 @@ def test_refusals_name_their_cause(tmp_path):
         assert "not a picture" in refusal(tmp_path, text)
     assert "only one page" in refusal(tmp_path, saved(picture(), "PNG"), 2)
     for action in (read_scan, count_pages):
-        for path in (tmp_path / "missing.tif", tmp_path):
-            with pytest.raises(Refusal, match="is a folder"):
+        for path, cause in ((tmp_path / "missing.tif", "could not be opened"), (tmp_path, "is a folder")):
+            with pytest.raises(Refusal, match=cause):
                 action(path)
 
 

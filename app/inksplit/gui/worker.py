@@ -1,5 +1,7 @@
 """Slow work, kept off the thread that draws the window."""
 
+import os
+import sys
 import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -50,6 +52,8 @@ class Task(QObject):
         self.share = share
 
     def _run(self, job: Callable[[Progress], Any]) -> None:
+        if sys.platform == "linux":  # where it lowers this thread alone
+            os.nice(10)
         try:
             self._value = job(self._progress)
         except Exception as error:
