@@ -58,13 +58,15 @@ def share_the_interpreter(window: Window) -> None:
     watcher = QTimer(window, interval=200)
 
     def settle() -> None:
-        if not loader.is_alive():
+        if loader.ident is None:
+            if threading.active_count() == 1:  # a file that was named at launch comes first
+                loader.start()
+        elif not loader.is_alive():
             watcher.stop()
             gc.freeze()  # the libraries' objects last for ever, and sweeping them takes several frames
             sweeper.start()
 
     watcher.timeout.connect(settle)
-    loader.start()
     watcher.start()
 
 

@@ -1,6 +1,7 @@
 """Keeps the pictures and plots following the session, without ever making it wait."""
 
 from dataclasses import replace
+from importlib import import_module
 
 from PySide6.QtCore import QObject, Signal
 
@@ -8,6 +9,12 @@ from inksplit.case.case import Analysis
 from inksplit.gui.preview import Glance, Preview, Sheet, make_preview, make_sheet, take_glance
 from inksplit.gui.session import Session
 from inksplit.gui.worker import Latest
+
+
+def _plottable(glance: Glance) -> Glance:
+    if glance.histogram:
+        import_module("pyqtgraph")  # here, so that the window's thread never waits for it
+    return glance
 
 
 class Live(QObject):
@@ -73,7 +80,7 @@ class Live(QObject):
             return
         source, limits = sheet.source, self._limits
         if not self._asked or self._asked[0].passes != analysis.passes:
-            self._glances.submit(lambda _: take_glance(source, analysis, index), self._glanced)
+            self._glances.submit(lambda _: _plottable(take_glance(source, analysis, index)), self._glanced)
         self._previews.submit(lambda _: make_preview(source, analysis, limits), self._previewed)
         self._asked = analysis, index
 

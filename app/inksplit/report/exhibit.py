@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
@@ -72,8 +73,9 @@ def write_exhibit(
             placed.append((y, line))
         y += size // 2
 
-    sheet = QImage(measure + 2 * gap, y + size, QImage.Format.Format_RGB32)
-    sheet.fill(QColor("white"))
+    # numpy lets the window run while it fills so much memory, and Qt does not.
+    blank = np.full((y + size, measure + 2 * gap), 0xFFFFFFFF, np.uint32)
+    sheet = QImage(blank.data, blank.shape[1], blank.shape[0], QImage.Format.Format_RGB32)
     places = []
     with QPainter(sheet) as painter:
         painter.setFont(font(size))
