@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from inksplit.basics import BACKGROUND, DESIRED, UNDESIRED, Refusal
+from inksplit.profiles.standards import colorchecker
 from inksplit.simulation import chart, handwriting, marks, pages
 from inksplit.simulation.optics import CAMERA, INKS, SCANNER, bands, render
 
@@ -60,9 +61,7 @@ def test_overlap_lies_between_the_darker_layer_and_a_product():
 
 @pytest.mark.parametrize("device", [SCANNER, CAMERA])
 def test_the_chart_is_found(device):
-    colour = pytest.importorskip("colour")
-    spectra = colour.SDS_COLOURCHECKERS["BabelColor Average"].values()
-    reflectances = np.array([np.interp(np.arange(400, 701, 5), s.wavelengths, s.values) for s in spectra])
+    reflectances = colorchecker("after-2014").spectra
     picture = chart.chart(reflectances, device)
     detector = cv2.mcc.CCheckerDetector_create()
     assert detector.process(np.rint(255 * picture[..., ::-1]).astype(np.uint8))
