@@ -122,7 +122,8 @@ def test_it_can_be_cancelled():
 
 @pytest.mark.filterwarnings("ignore")
 def test_the_known_cielab_agrees_with_another_library():
-    colour = pytest.importorskip("colour")
+    import colour
+
     white = colour.XYZ_to_xy([0.9642, 1, 0.8249])
     xyz = colour.sRGB_to_XYZ(np.array(list(selftest.CIELAB)) / 255, white, "Bradford")
     assert colour.XYZ_to_Lab(xyz, white) == pytest.approx(np.array(list(selftest.CIELAB.values())), abs=0.03)
