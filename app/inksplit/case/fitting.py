@@ -11,9 +11,8 @@ from inksplit.case.case import Pass
 from inksplit.case.source import MOST_SAMPLES, Colours, Source
 from inksplit.imaging.marks import Marks, rasterise
 from inksplit.imaging.strips import grown
-from inksplit.separation.features import Boundary, fit_boundary
 from inksplit.separation.limits import Limits, fit_limits
-from inksplit.separation.linear import Deconvolution, fit_density, fit_svm
+from inksplit.separation.linear import fit_density, fit_svm
 from inksplit.separation.model import Model
 from inksplit.separation.overlap import fit_overlap
 from inksplit.separation.samples import Samples, gather
@@ -55,11 +54,6 @@ class Fit:
         """The same method with the inks' roles exchanged."""
         samples = self._both().swapped()
         return FITTERS[self.method](samples)
-
-    @cached_property
-    def boundary(self) -> Boundary:
-        own = self.model.boundary if isinstance(self.model, Deconvolution) else None
-        return own or fit_boundary(self._both())
 
     @cached_property
     def limits(self) -> Limits:

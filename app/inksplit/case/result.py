@@ -77,9 +77,8 @@ class Result:
             return in_strips(lambda box: recall(cut(pixels, box)), page, progress)
         if self.table:
             return in_strips(self.render, page, progress)
-        side = max(
-            512, 4 * self.reach
-        )  # in pieces, since a whole strip with its margin would fill the memory
+        # In pieces, since a whole strip with its margin would fill the memory.
+        side = max(512, 4 * self.reach)
 
         def in_pieces(box: Box) -> Array:
             left, top, right, bottom = box
@@ -162,14 +161,10 @@ def _comparison(source: Source, analysis: Analysis) -> Result:
     return replace(published, analysis=analysis, comparison=comparison)
 
 
-def survey_of(source: Source) -> "Survey":
+def _survey(source: Source, analysis: Analysis) -> Result:
     from inksplit.separation.survey import MOST, fit_survey
 
-    return fit_survey(source.srgb_scaled.of(source.spread(most=MOST)))
-
-
-def _survey(source: Source, analysis: Analysis) -> Result:
-    survey = survey_of(source)
+    survey = fit_survey(source.srgb_scaled.of(source.spread(most=MOST)))
     shown = source.srgb_scaled.then(lambda rgb: survey.show(analysis.view, rgb))
     return Result(source, analysis, shown.table, survey=survey)
 

@@ -46,7 +46,7 @@ class Verification:
         return f"The case verifies: {passed} of {passed} checks passed."
 
 
-def _evidence(item: Evidence, case: Case) -> Check:
+def check_evidence(item: Evidence, case: Case) -> Check:
     subject, recorded = f"evidence {item.name}", Path(item.path)
     try:
         path = locate(item)
@@ -97,7 +97,7 @@ def _files(case: Case) -> Iterator[Check]:
 
 
 def verify_case(case: Case, progress: Progress = unwatched) -> Verification:
-    checks = [_evidence(item, case) for item in case.evidence]
+    checks = [check_evidence(item, case) for item in case.evidence]
 
     def advance(done: int, share: float) -> None:
         progress((done + share) / len(case.pages))

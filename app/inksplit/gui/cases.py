@@ -49,7 +49,7 @@ class Cases(QObject):
         self.recent_changed.emit()
 
     def choose(self) -> None:
-        if path := dialogs.choose_file(self.window, "Open a scan or a case", dialogs.SCANS):
+        if path := dialogs.choose_file(self.window, "Open a scan or a case", dialogs.SCANS_AND_CASES):
             self.open(path)
 
     def open(self, path: Path) -> None:
@@ -75,9 +75,7 @@ class Cases(QObject):
         self.session.open(opened.case, opened.scan, opened.page, path, unsaved)
 
     def add_scan(self) -> None:
-        path = dialogs.choose_file(
-            self.window, "Add a scan to this case", dialogs.SCANS.replace(f"*{SUFFIX} ", "")
-        )
+        path = dialogs.choose_file(self.window, "Add a scan to this case", dialogs.SCANS)
         if path and (added := run_task(self.window, f"Opening {path.name}", partial(read_new_scan, path))):
             self.session.amend(with_pages(self.session.case, added.case.pages))
             keys = [(page.evidence.sha256, page.number) for page in self.session.case.pages]

@@ -19,10 +19,12 @@ from PySide6.QtWidgets import (
 from inksplit.gui.widgets import described, text
 from inksplit.storage import user_folder
 
-SCANS = (
-    "Scans and cases (*.inksplit *.tif *.tiff *.png *.jpg *.jpeg *.pdf *.bmp *.webp *.jp2 *.heic *.heif "
-    "*.dng *.cr2 *.cr3 *.nef *.arw *.raf *.orf *.rw2);;All files (*)"
+_ENDINGS = (
+    "*.tif *.tiff *.png *.jpg *.jpeg *.pdf *.bmp *.webp *.jp2 *.heic *.heif "
+    "*.dng *.cr2 *.cr3 *.nef *.arw *.raf *.orf *.rw2"
 )
+SCANS = f"Scans ({_ENDINGS});;All files (*)"
+SCANS_AND_CASES = f"Scans and cases (*.inksplit {_ENDINGS});;All files (*)"
 PICTURES = "TIFF (*.tif *.tiff);;PNG (*.png)"
 
 

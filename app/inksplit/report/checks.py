@@ -1,15 +1,14 @@
 """What must hold before a case's results are put before a court."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from inksplit.basics import Progress, Refusal
 from inksplit.case.agreement import agreement
-from inksplit.case.case import Analysis, Case
+from inksplit.case.case import Case
 from inksplit.case.evidence import protect_evidence
 from inksplit.case.export import record_of
 from inksplit.case.result import Result
-from inksplit.case.verification import verify_case
+from inksplit.case.verification import check_evidence
 from inksplit.imaging.table import full_scale
 from inksplit.storage import protect
 
@@ -22,9 +21,8 @@ def protect_case(path: Path, case: Case) -> None:
 
 def confirm_evidence(case: Case) -> None:
     """Refuse evidence that `verify` would fail."""
-    pages = tuple(replace(page, analyses=(Analysis(),)) for page in case.pages)
-    for check in verify_case(Case(pages)).checks:
-        if check.passed is False:
+    for item in case.evidence:
+        if not (check := check_evidence(item, case)).passed:
             raise Refusal(check.outcome)
 
 

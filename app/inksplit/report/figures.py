@@ -25,6 +25,7 @@ from inksplit.report.blocks import Figure, Plot
 from inksplit.report.layout import INK
 from inksplit.report.pictures import Frame, Picture, as_enhanced, as_scanned, frame, scale_words
 from inksplit.report.summary import enhanced_label, how_to_read
+from inksplit.separation.features import fit_boundary
 from inksplit.separation.histograms import feature_histogram
 from inksplit.separation.samples import ink_test
 
@@ -66,7 +67,7 @@ def histograms(result: Result, fit: Fit | None, marks: Marks) -> Figure:
     if fit and samples:
         caption += " Arrows run from the paper to each ink's mean."
         try:
-            histogram = feature_histogram(samples, fit.boundary)
+            histogram = feature_histogram(samples, fit_boundary(samples))
         except Refusal:
             return Figure(panels, f"{caption} The SVM finds no line between the inks' angles to plot.", 280)
         panels.append(

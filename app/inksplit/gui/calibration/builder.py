@@ -34,7 +34,6 @@ from inksplit.profiles.pairing import locate, recorded_rgb
 from inksplit.profiles.profile import Profile, save_profile
 from inksplit.profiles.standards import EDITIONS, reference_lab
 
-_PICTURES = dialogs.SCANS.replace("Scans and cases (*.inksplit ", "Pictures (")
 _MODELS: dict[str, dict[str, Any]] = {
     "Least held-out error (kernel or matrix)": {},
     "Kernel": {"model": "kernel"},
@@ -150,7 +149,7 @@ class Builder(QDialog):
         self.save_button.setEnabled(profile is not None)
 
     def _open_picture(self) -> None:
-        if (path := dialogs.choose_file(self, "Open a picture of a chart", _PICTURES)) is None:
+        if (path := dialogs.choose_file(self, "Open a picture of a chart", dialogs.SCANS)) is None:
             return
 
         def job(progress: Progress) -> tuple[Scan, QImage, Array | None]:
