@@ -12,9 +12,9 @@ from inksplit import __version__
 from inksplit.basics import Cancelled
 from inksplit.calibration.model import Model
 from inksplit.cli import main
+from inksplit.methods.removal.linear import Deconvolution
 from inksplit.report import selftest
 from inksplit.report.selftest import CHECKS, run_check, run_self_test
-from inksplit.separation.linear import Deconvolution
 
 SAMPLES = [subject for subject in CHECKS if "sample" in subject]
 
@@ -37,7 +37,7 @@ def test_each_check_passes(qapp, subject):
 @pytest.mark.parametrize("subject", SAMPLES)
 def test_the_samples_are_up_to_date(subject):
     check = run_check(subject)
-    assert check.passed, f"{check.outcome}. If a method was meant to change, run packaging/make_samples.py."
+    assert check.passed, f"{check.outcome}. If a method was meant to change, make the samples again."
 
 
 def test_the_record_is_dated_and_ends_in_its_verdict(qapp, monkeypatch):

@@ -20,9 +20,9 @@ from inksplit.imaging.marks import Stroke, picture_stroke
 from inksplit.imaging.read import read_scan
 from inksplit.imaging.scan import Scan, on_page
 from inksplit.imaging.write import check_suffix, write_labels
+from inksplit.methods.cleaning.steps import Cleaning
 from inksplit.profiles.profile import Profile, load_profile, save_profile
 from inksplit.repeatable import repeatable
-from inksplit.separation.cleaning import Cleaning
 from inksplit.storage import protect, reading
 
 if TYPE_CHECKING:

@@ -2,11 +2,20 @@
 
 from collections.abc import Callable
 from os import PathLike
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
 Array = np.ndarray[Any, np.dtype[Any]]
+Pixels = Annotated[Array, "(height, width, bands) uint8 or uint16, as a file holds them"]
+Image = Annotated[Array, "(height, width, bands) float32, 0 for black and 1 for white, unclipped"]
+Plane = Annotated[Array, "(height, width): one number or truth for each pixel"]
+Colours = Annotated[Array, "(N, bands) floats on the scale of an Image"]
+Values = Annotated[Array, "(N,): one number or truth for each of N colours or points"]
+Vector = Annotated[Array, "(bands,): one colour, or a direction among colours"]
+Matrix = Annotated[Array, "(bands, bands)"]
+Points = Annotated[Array, "(N, 2) x and y, in pixels of the page"]
+
 File = str | PathLike[str]
 Box = tuple[int, int, int, int]  # left, top, right, bottom in pixels; ends excluded
 

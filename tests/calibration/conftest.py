@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from inksplit.calibration.chart import LAYOUTS
-from inksplit.calibration.colorimetry import WAVELENGTHS
 from inksplit.cli.calibration import add_commands
+from inksplit.colour.colorimetry import WAVELENGTHS
 from inksplit.profiles.build import calibrate
 from inksplit.profiles.standards import colorchecker
 

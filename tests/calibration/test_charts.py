@@ -3,7 +3,7 @@ import pytest
 
 from inksplit.basics import Refusal
 from inksplit.calibration.chart import LAYOUTS
-from inksplit.calibration.colorimetry import WAVELENGTHS, delta_e
+from inksplit.colour.colorimetry import WAVELENGTHS, delta_e
 from inksplit.profiles.build import calibrate
 from inksplit.profiles.standards import colorchecker
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from inksplit.basics import Refusal
-from inksplit.calibration import colorimetry as colour
 from inksplit.calibration.kernel import cube, fit_kernels, look_up
 from inksplit.calibration.polynomial import expand, fit_polynomial
+from inksplit.colour import colorimetry as colour
 from inksplit.profiles.build import calibrate
 from inksplit.profiles.standards import weights
 

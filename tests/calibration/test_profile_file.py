@@ -6,7 +6,7 @@ import pytest
 
 from inksplit import storage
 from inksplit.basics import Refusal
-from inksplit.calibration.colorimetry import srgb_to_lab
+from inksplit.colour.colorimetry import srgb_to_lab
 from inksplit.profiles.profile import Profile, load_profile, save_profile
 
 RGB = np.random.default_rng(0).random((20, 3))

@@ -5,7 +5,7 @@ import pytest
 
 from inksplit.basics import Refusal
 from inksplit.calibration.chart import LAYOUTS
-from inksplit.calibration.colorimetry import WAVELENGTHS, delta_e, spectra_to_lab
+from inksplit.colour.colorimetry import WAVELENGTHS, delta_e, spectra_to_lab
 from inksplit.profiles.build import calibrate
 from inksplit.profiles.pairing import pair_table
 from inksplit.profiles.profile import save_profile

@@ -12,7 +12,7 @@ import pages
 from inksplit import api
 from inksplit.case.samples import sample_case
 from inksplit.cli import main
-from inksplit.simulation.pages import sample
+from validation.simulation.pages import sample
 
 
 def run(*words):

@@ -6,16 +6,16 @@ from PySide6.QtWidgets import QApplication
 import pages
 from examiner import LEFT
 from inksplit import api
-from inksplit.calibration.colorimetry import lab_to_srgb
 from inksplit.case.samples import sample_case
+from inksplit.colour.colorimetry import lab_to_srgb
 from inksplit.imaging.icc import adobe_rgb_profile, is_srgb
 from inksplit.imaging.read import read_scan
 from inksplit.profiles import library
 from inksplit.profiles.standards import colorchecker
-from inksplit.simulation.chart import chart
-from inksplit.simulation.optics import CAMERA
-from inksplit.simulation.pages import sample
 from inksplit.storage import resource
+from validation.simulation.chart import chart
+from validation.simulation.optics import CAMERA
+from validation.simulation.pages import sample
 
 PROFILE = resource("samples/simulated-scanner.json")
 

@@ -7,9 +7,9 @@ from inksplit.drawing.features import paint_features
 from inksplit.drawing.images import to_array
 from inksplit.drawing.overlays import rgb
 from inksplit.drawing.style import ON_GREY
-from inksplit.separation.features import fit_boundary
-from inksplit.separation.histograms import feature_histogram
-from inksplit.separation.samples import gather
+from inksplit.methods.removal.features import fit_boundary
+from inksplit.methods.removal.histograms import feature_histogram
+from inksplit.methods.samples import gather
 
 
 def test_each_ink_is_drawn_where_its_angles_are_and_nothing_leaves_the_rectangle(qapp):

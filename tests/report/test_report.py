@@ -12,16 +12,16 @@ from PySide6.QtGui import QFontDatabase
 
 from inksplit import api
 from inksplit.basics import Cancelled, Refusal
-from inksplit.calibration.colorimetry import lab_to_wide
 from inksplit.case.case import Analysis, Details, Levels, Pass
 from inksplit.case.edits import with_analysis
 from inksplit.case.export import logged
 from inksplit.case.file import load_case
+from inksplit.colour.colorimetry import lab_to_wide
+from inksplit.methods.cleaning.steps import Cleaning
+from inksplit.methods.comparison.finding import ERROR_RATES
 from inksplit.profiles.build import calibrate
 from inksplit.report import report
 from inksplit.report.pdf import write_report
-from inksplit.separation.cleaning import Cleaning
-from inksplit.separation.comparison.finding import ERROR_RATES
 from inksplit.storage import resource, sha256
 from report.reported import BLUE, GREEN, PAPER, RED, SVM, page, pictures, saved, texts
 

@@ -6,12 +6,12 @@ from functools import cached_property, partial
 import numpy as np
 
 from inksplit.basics import Array, Progress, unwatched
-from inksplit.calibration.colorimetry import spectra_to_lab, tame
 from inksplit.calibration.gamut import Gamut, fit_gamut
 from inksplit.calibration.kernel import Kernels, cube, fit_kernels, look_up
 from inksplit.calibration.matrix import Matrix, fit_matrix
 from inksplit.calibration.polynomial import Polynomial, fit_polynomial
 from inksplit.calibration.spectra import Spectra, fit_spectra
+from inksplit.colour.colorimetry import spectra_to_lab, tame
 
 MODELS = ("auto", "kernel", "matrix", "polynomial")
 _SIDE, _SPAN = 25, 1.2  # the kernel correction is tabulated from black to beyond the chart's white

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from inksplit.basics import Array
-from inksplit.calibration.colorimetry import lab_to_xyz
 from inksplit.calibration.kernel import Kernels, fit_kernels
+from inksplit.colour.colorimetry import lab_to_xyz
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,8 +9,8 @@ import msgspec
 from inksplit.basics import Box, Refusal
 from inksplit.case.choices import METHODS, VIEWS
 from inksplit.imaging.marks import Stroke
+from inksplit.methods.cleaning.steps import Cleaning
 from inksplit.profiles.profile import Profile
-from inksplit.separation.cleaning import Cleaning
 
 Digest = Annotated[str, msgspec.Meta(pattern="^[0-9a-f]{64}$")]
 MOST_PASSES = 12

@@ -7,7 +7,7 @@ from inksplit.basics import UNDESIRED, Refusal
 from inksplit.case.case import Analysis, Case, Evidence, Page, Pass
 from inksplit.case.choices import VIEWS
 from inksplit.imaging.marks import Stroke
-from inksplit.separation.cleaning import Cleaning
+from inksplit.methods.cleaning.steps import Cleaning
 
 T = TypeVar("T")
 UNDO_STEPS = 1000

@@ -18,10 +18,10 @@ from inksplit.basics import Array, Box, Progress
 from inksplit.case.case import Analysis, Details, Export, Record
 from inksplit.case.result import Result
 from inksplit.case.source import prepare
+from inksplit.colour.table import to_integers
 from inksplit.imaging.icc import srgb_profile
 from inksplit.imaging.scan import Scan
 from inksplit.imaging.strips import cut, in_strips
-from inksplit.imaging.table import to_integers
 from inksplit.imaging.write import write_picture
 from inksplit.profiles.profile import Profile
 from inksplit.storage import sha256, to_json, to_plain
@@ -80,7 +80,7 @@ def parameters(result: Result) -> dict[str, Any]:
         "survey": result.survey,
     }
     if result.comparison:
-        from inksplit.separation.comparison.rates import ERROR_RATES
+        from inksplit.methods.comparison.rates import ERROR_RATES
 
         found |= {"finding": result.comparison.finding, "comparison": result.comparison}
         found |= {"error_rates": ERROR_RATES}

@@ -11,12 +11,12 @@ from inksplit.case.case import Pass
 from inksplit.case.source import MOST_SAMPLES, Colours, Source
 from inksplit.imaging.marks import Marks, rasterise
 from inksplit.imaging.strips import grown
-from inksplit.separation.limits import Limits, fit_limits
-from inksplit.separation.linear import fit_density, fit_svm
-from inksplit.separation.model import Model
-from inksplit.separation.overlap import fit_overlap
-from inksplit.separation.samples import Samples, gather
-from inksplit.separation.sparing import Sparing, fit_sparing
+from inksplit.methods.removal.limits import Limits, fit_limits
+from inksplit.methods.removal.linear import fit_density, fit_svm
+from inksplit.methods.removal.model import Model
+from inksplit.methods.removal.overlap import fit_overlap
+from inksplit.methods.removal.sparing import Sparing, fit_sparing
+from inksplit.methods.samples import Samples, gather
 
 FITTERS: dict[str, Callable[[Samples], Model]] = {
     "overlap": fit_overlap,
@@ -80,7 +80,7 @@ def _fit(source: Source, before: Colours, step: Pass, later: tuple[Pass, ...], a
     require(marks, {label: name for label, name in NAMES.items() if not (faded and label == UNDESIRED)})
     (background, desired, undesired), page = painted_colours(source, before, marks)
     if faded:
-        from inksplit.separation.faded import fit_faded
+        from inksplit.methods.removal.faded import fit_faded
 
         return Fit("faded", before, fit_faded(background, desired), None)
     samples = gather(background, desired, undesired, page)

@@ -11,14 +11,14 @@ from inksplit.basics import BACKGROUND, CONTROL, DESIRED, UNDESIRED, Array, Box,
 from inksplit.case.case import Analysis, Levels, Pass
 from inksplit.case.fitting import Fit, fit_passes, require
 from inksplit.case.source import Colours, Source
+from inksplit.colour.table import Table, full_scale, remembering, to_integers, without_alpha
 from inksplit.imaging.marks import rasterise
 from inksplit.imaging.pyramid import Level
 from inksplit.imaging.strips import cut, grown, in_parts, in_strips
-from inksplit.imaging.table import Table, full_scale, remembering, to_integers, without_alpha
 
 if TYPE_CHECKING:
-    from inksplit.separation.comparison.finding import Comparison
-    from inksplit.separation.survey import Survey
+    from inksplit.methods.comparison.finding import Comparison
+    from inksplit.methods.discovery.survey import Survey
 
 ENTRIES = {BACKGROUND: "background", DESIRED: "entry A", UNDESIRED: "entry B"}
 MOST_COMPARED = 1_000_000  # pixels of an entry
@@ -58,7 +58,7 @@ class Result:
         if self.table:
             picture = self._recolour(cut(pixels, box))
             return np.ascontiguousarray(picture[..., 0]) if self.comparison else picture
-        from inksplit.separation.comparison.picture import resemblance
+        from inksplit.methods.comparison.picture import resemblance
 
         assert self.comparison
         wide = grown(box, -(-self.reach // shrink), (pixels.shape[1], pixels.shape[0]))
@@ -138,7 +138,7 @@ def _separation(source: Source, analysis: Analysis) -> Result:
 
 
 def _comparison(source: Source, analysis: Analysis) -> Result:
-    from inksplit.separation.comparison.finding import Painted, compare_entries
+    from inksplit.methods.comparison.finding import Painted, compare_entries
 
     strokes, full = analysis.passes[0].strokes, full_scale(source.pixels)
     marks = rasterise(strokes, source.scan.size)
@@ -162,7 +162,7 @@ def _comparison(source: Source, analysis: Analysis) -> Result:
 
 
 def _survey(source: Source, analysis: Analysis) -> Result:
-    from inksplit.separation.survey import MOST, fit_survey
+    from inksplit.methods.discovery.survey import MOST, fit_survey
 
     survey = fit_survey(source.srgb_scaled.of(source.spread(most=MOST)))
     shown = source.srgb_scaled.then(lambda rgb: survey.show(analysis.view, rgb))

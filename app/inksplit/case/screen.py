@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from inksplit.basics import Array
-from inksplit.calibration.colorimetry import wide_to_srgb
 from inksplit.case.source import calibrated
+from inksplit.colour.colorimetry import wide_to_srgb
+from inksplit.colour.table import Table, full_scale, to_integers, without_alpha
 from inksplit.imaging.icc import is_srgb, to_srgb
-from inksplit.imaging.table import Table, full_scale, to_integers, without_alpha
 from inksplit.profiles.profile import Profile
 
 Viewer = Callable[[Array], Array]

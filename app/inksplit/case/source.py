@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from inksplit.basics import Array, Box, Progress, unwatched
-from inksplit.calibration.colorimetry import lab_to_wide, wide_to_srgb
 from inksplit.case.case import Analysis
+from inksplit.colour.colorimetry import lab_to_wide, wide_to_srgb
+from inksplit.colour.table import Table, lattice, to_floats
 from inksplit.imaging.icc import srgb_profile, to_srgb
 from inksplit.imaging.scan import Scan
 from inksplit.imaging.strips import cut, in_parts
-from inksplit.imaging.table import Table, lattice, to_floats
+from inksplit.methods.cleaning.steps import Cleaning, clean
 from inksplit.profiles.profile import Profile
-from inksplit.separation.cleaning import Cleaning, clean
 
 MOST_SAMPLES = 60_000  # pixels taken from a mask, or from the page
 

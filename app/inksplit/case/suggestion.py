@@ -7,7 +7,7 @@ from inksplit.basics import Array, Box
 from inksplit.case.source import Source
 from inksplit.imaging.pyramid import halve
 from inksplit.imaging.strips import cut
-from inksplit.separation.suggest import suggest_marks
+from inksplit.methods.removal.suggest import suggest_marks
 
 MOST = 4_000_000  # pixels looked at; a larger area is halved first
 

@@ -12,7 +12,7 @@ from inksplit.case.evidence import locate, lost, read_page
 from inksplit.case.export import record_of
 from inksplit.case.result import evaluate
 from inksplit.case.source import prepare
-from inksplit.imaging.table import full_scale
+from inksplit.colour.table import full_scale
 from inksplit.storage import sha256
 
 

@@ -102,7 +102,7 @@ def _calibrate(args: argparse.Namespace) -> None:
 
 def _measure(args: argparse.Namespace) -> None:
     from inksplit.calibration.checks import listed
-    from inksplit.calibration.colorimetry import WAVELENGTHS
+    from inksplit.colour.colorimetry import WAVELENGTHS
     from inksplit.profiles.build import measure
     from inksplit.profiles.profile import load_profile
 

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from inksplit.basics import Array
-from inksplit.separation.comparison.picture import COLOUR_A, COLOUR_B
-from inksplit.separation.comparison.result import Comparison
+from inksplit.methods.comparison.picture import COLOUR_A, COLOUR_B
+from inksplit.methods.comparison.result import Comparison
 
 CENTRED = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

@@ -12,8 +12,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from inksplit.basics import DESIRED, UNDESIRED, Array
 from inksplit.case.source import Source
 from inksplit.drawing.style import BRUSHES
-from inksplit.separation.histograms import colour_histogram
-from inksplit.separation.samples import Samples
+from inksplit.methods.removal.histograms import colour_histogram
+from inksplit.methods.samples import Samples
 
 MOST_HALOS = 4000  # the fullest bins; a page of ink on paper fills fewer
 LARGEST = 15  # radius of the fullest bin's halo, in logical pixels

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from inksplit.basics import DESIRED, UNDESIRED, Array
 from inksplit.drawing.images import to_image
 from inksplit.drawing.style import ON_GREY
-from inksplit.separation.histograms import FeatureHistogram
+from inksplit.methods.removal.histograms import FeatureHistogram
 
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from inksplit.basics import Array
-from inksplit.calibration.colorimetry import lab_to_srgb
+from inksplit.colour.colorimetry import lab_to_srgb
 from inksplit.profiles.profile import Profile, Review
 
 _CAPTION = "Upper left: reference. Lower right: held-out estimate."

@@ -7,6 +7,7 @@ from PySide6.QtCore import QByteArray, QObject, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QDockWidget, QFrame, QMainWindow, QScrollArea, QTabWidget, QWidget
 
+from inksplit.colour.table import to_floats
 from inksplit.drawing.style import BRUSHES
 from inksplit.gui.calibration.panel import CalibrationPanel
 from inksplit.gui.canvas.canvas import Canvas
@@ -16,7 +17,6 @@ from inksplit.gui.panels.details import DetailsPanel
 from inksplit.gui.panels.evidence import EvidencePanel
 from inksplit.gui.panels.finding import FindingPanel
 from inksplit.gui.panels.histograms import HistogramPanel
-from inksplit.imaging.table import to_floats
 from inksplit.profiles.profile import Profile
 
 LEFT, RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea

@@ -9,13 +9,13 @@ from inksplit.case.fitting import NAMES, fit_passes, painted_colours
 from inksplit.case.result import Result, evaluate
 from inksplit.case.screen import Viewer, viewer
 from inksplit.case.source import Colours, Source, prepare
+from inksplit.colour.table import Table, lattice, to_floats
 from inksplit.imaging.marks import rasterise
 from inksplit.imaging.pyramid import Level, pyramid
 from inksplit.imaging.scan import Scan
-from inksplit.imaging.table import Table, lattice, to_floats
-from inksplit.separation.features import fit_boundary
-from inksplit.separation.histograms import FeatureHistogram, feature_histogram
-from inksplit.separation.samples import InkTest, Samples, gather, ink_test
+from inksplit.methods.removal.features import fit_boundary
+from inksplit.methods.removal.histograms import FeatureHistogram, feature_histogram
+from inksplit.methods.samples import InkTest, Samples, gather, ink_test
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,6 @@ from inksplit import storage
 from inksplit.basics import Array, File, Progress, Refusal, unwatched
 from inksplit.calibration import checks
 from inksplit.calibration.chart import LAYOUTS
-from inksplit.calibration.colorimetry import delta_e, rmse, spectra_to_lab
 from inksplit.calibration.matrix import fit_matrix
 from inksplit.calibration.model import (
     MODELS,
@@ -24,6 +23,7 @@ from inksplit.calibration.model import (
     held_out,
 )
 from inksplit.calibration.polynomial import DEGREES, REGULARISATIONS
+from inksplit.colour.colorimetry import delta_e, rmse, spectra_to_lab
 from inksplit.imaging.read import read_scan
 from inksplit.imaging.scan import Scan
 from inksplit.profiles.explanation import describe_polynomial

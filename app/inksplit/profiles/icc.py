@@ -5,7 +5,7 @@ import io
 import numpy as np
 
 from inksplit.basics import Array, Refusal
-from inksplit.calibration.colorimetry import D50, tame, xyz_to_lab
+from inksplit.colour.colorimetry import D50, tame, xyz_to_lab
 
 _RELATIVE_COLORIMETRIC = 1
 

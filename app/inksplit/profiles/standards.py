@@ -7,8 +7,8 @@ import numpy as np
 
 from inksplit import storage
 from inksplit.basics import Array, Refusal
-from inksplit.calibration.colorimetry import spectra_to_lab
 from inksplit.calibration.spectra import bend
+from inksplit.colour.colorimetry import spectra_to_lab
 from inksplit.profiles.tables import Table, read_table
 
 EDITIONS = {"after-2014": "November 2014 and later", "before-2014": "before November 2014"}

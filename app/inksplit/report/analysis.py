@@ -6,9 +6,14 @@ from dataclasses import replace
 from inksplit.basics import Progress, Refusal
 from inksplit.case.fitting import Fit, fit_passes
 from inksplit.case.result import Result, evaluate, with_method
+from inksplit.colour.table import full_scale
 from inksplit.drawing.comparison import paint_comparison
 from inksplit.drawing.patches import paint_patches
-from inksplit.imaging.table import full_scale
+from inksplit.methods.comparison import finding
+from inksplit.methods.comparison.result import Comparison
+from inksplit.methods.discovery import survey
+from inksplit.methods.removal import sparing
+from inksplit.methods.removal.linear import Deconvolution
 from inksplit.profiles.profile import Profile
 from inksplit.report import steps
 from inksplit.report.appendix import listing
@@ -16,10 +21,6 @@ from inksplit.report.blocks import Block, Figure, NewPage, Table, Text, paragrap
 from inksplit.report.figures import Figures, histograms
 from inksplit.report.layout import INK
 from inksplit.report.summary import TITLES, treatment
-from inksplit.separation import sparing, survey
-from inksplit.separation.comparison import finding
-from inksplit.separation.comparison.result import Comparison
-from inksplit.separation.linear import Deconvolution
 
 Part = tuple[str, list[Block]]  # a heading, and what stands under it
 

@@ -9,7 +9,7 @@ from inksplit.case.evidence import protect_evidence
 from inksplit.case.export import record_of
 from inksplit.case.result import Result
 from inksplit.case.verification import check_evidence
-from inksplit.imaging.table import full_scale
+from inksplit.colour.table import full_scale
 from inksplit.storage import protect
 
 

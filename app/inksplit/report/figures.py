@@ -21,13 +21,13 @@ from inksplit.drawing.style import BLIND, UNEXPLAINED
 from inksplit.imaging.marks import Marks, rasterise
 from inksplit.imaging.scan import on_page
 from inksplit.imaging.strips import cut, grown
+from inksplit.methods.removal.features import fit_boundary
+from inksplit.methods.removal.histograms import feature_histogram
+from inksplit.methods.samples import ink_test
 from inksplit.report.blocks import Figure, Plot
 from inksplit.report.layout import INK
 from inksplit.report.pictures import Frame, Picture, as_enhanced, as_scanned, frame, scale_words
 from inksplit.report.summary import enhanced_label, how_to_read
-from inksplit.separation.features import fit_boundary
-from inksplit.separation.histograms import feature_histogram
-from inksplit.separation.samples import ink_test
 
 INKS = {DESIRED: "Desired ink", UNDESIRED: "Undesired ink"}
 ENTRIES = {DESIRED: "Entry A", UNDESIRED: "Entry B"}

@@ -16,18 +16,18 @@ from PySide6.QtCore import qVersion
 
 from inksplit import api
 from inksplit.basics import BACKGROUND, DESIRED, UNDESIRED, Array, Progress, unwatched
-from inksplit.calibration.colorimetry import srgb_to_lab
 from inksplit.case.agreement import agreement
 from inksplit.case.export import record_of, software
 from inksplit.case.file import load_case
 from inksplit.case.samples import SAMPLES, sample_case
 from inksplit.case.verification import Check
+from inksplit.colour.colorimetry import srgb_to_lab
 from inksplit.imaging.icc import adobe_rgb_profile, to_srgb
 from inksplit.imaging.read import read_scan
 from inksplit.imaging.write import write_picture
+from inksplit.methods.removal.features import angles
 from inksplit.profiles.build import calibrate
 from inksplit.report.pdf import write_report
-from inksplit.separation.features import angles
 from inksplit.storage import resource, sha256
 
 # sRGB colours and their CIELAB under D50, by the formulae of IEC 61966-2-1 and CIE 15.

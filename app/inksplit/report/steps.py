@@ -7,14 +7,14 @@ from inksplit.case.case import Levels
 from inksplit.case.fitting import Fit
 from inksplit.case.result import AMOUNT_SHADE, COLOUR_VIEWS, GREY_SHADE, Result
 from inksplit.case.source import MOST_SAMPLES
-from inksplit.imaging.table import NODES, SIDE, full_scale
+from inksplit.colour.table import NODES, SIDE, full_scale
+from inksplit.methods.removal import faded, overlap
+from inksplit.methods.removal.features import BANDS, CANDIDATES, DRAWN, PENALTY
+from inksplit.methods.removal.limits import EXPLAINED, VISIBLE
+from inksplit.methods.removal.linear import Deconvolution
+from inksplit.methods.removal.model import Model
+from inksplit.methods.samples import CLEAR_OF_PAPER
 from inksplit.report.blocks import Block, Table, Text, paragraphs
-from inksplit.separation import faded, overlap
-from inksplit.separation.features import BANDS, CANDIDATES, DRAWN, PENALTY
-from inksplit.separation.limits import EXPLAINED, VISIBLE
-from inksplit.separation.linear import Deconvolution
-from inksplit.separation.model import Model
-from inksplit.separation.samples import CLEAR_OF_PAPER
 
 SELECTION = (
     f"The colours under each brush were read (at most {MOST_SAMPLES:,} pixels, evenly spaced), and the mean "

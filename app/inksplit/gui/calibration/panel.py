@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
 )
 
 from inksplit.basics import Array, Progress, Refusal
-from inksplit.calibration.colorimetry import spectra_to_lab
+from inksplit.colour.colorimetry import spectra_to_lab
 from inksplit.gui import dialogs
 from inksplit.gui.calibration.plots import PatchPlot, ReflectancePlot, details
 from inksplit.gui.widgets import Choice, described, row, text

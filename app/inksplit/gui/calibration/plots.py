@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen, QPol
 from PySide6.QtWidgets import QWidget
 
 from inksplit.basics import Array
-from inksplit.calibration.colorimetry import WAVELENGTHS
+from inksplit.colour.colorimetry import WAVELENGTHS
 from inksplit.drawing.patches import paint_patches
 from inksplit.gui.widgets import described
 from inksplit.profiles.profile import Profile, spread

@@ -13,7 +13,7 @@ from inksplit.case.choices import METHODS, VIEWS
 from inksplit.case.edits import Place
 from inksplit.gui.session import Session
 from inksplit.gui.widgets import Choice, Dial, button, described, row, text
-from inksplit.separation.cleaning import RADII, WINDOWS
+from inksplit.methods.cleaning.steps import RADII, WINDOWS
 
 
 class AnalysisPanel(QWidget):

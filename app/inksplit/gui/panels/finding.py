@@ -10,7 +10,7 @@ from inksplit.gui.live import Live
 from inksplit.gui.widgets import described, text
 
 if TYPE_CHECKING:
-    from inksplit.separation.comparison.finding import Comparison
+    from inksplit.methods.comparison.finding import Comparison
 
 HEADLINES = {
     "different": "A colour difference was found",
@@ -36,7 +36,7 @@ class ComparisonPlot(QWidget):
 
 
 def _rates() -> str:
-    from inksplit.separation.comparison.rates import ERROR_RATES
+    from inksplit.methods.comparison.rates import ERROR_RATES
 
     return "\n\n".join(
         f"{rate.data}: {rate.count} of {rate.total} {rate.pairs} "

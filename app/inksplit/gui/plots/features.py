@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 
 from inksplit.basics import DESIRED, UNDESIRED
 from inksplit.drawing.style import ON_GREY
-from inksplit.separation.histograms import FeatureHistogram
+from inksplit.methods.removal.histograms import FeatureHistogram
 
 GREY = "#808080"
 

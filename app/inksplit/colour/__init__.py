@@ -1,0 +1,1 @@
+"""sRGB, CIELAB, chromatic adaptation and table look-up."""

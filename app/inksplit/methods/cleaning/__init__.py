@@ -1,0 +1,1 @@
+"""The optional steps that tidy a scan before it is analysed."""

@@ -1,0 +1,137 @@
+"""The optional steps that look at a pixel's neighbours: fringes, then colour noise, then uneven paper."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from inksplit.basics import Array, Progress, Refusal, unwatched
+from inksplit.methods.cleaning.fringes import REACH, measure_shifts, shift_back
+from inksplit.methods.cleaning.paper import map_paper
+
+WINDOWS = (8, 10_000)  # the least and greatest `even_paper`
+RADII = (0.3, 20.0)  # the least and greatest `denoise`
+STRIP = 1_000_000  # pixels worked on at a time
+FLAT = 0.01  # changes of brightness below this are noise, which colour need not follow
+
+
+@dataclass(frozen=True)
+class Cleaning:
+    even_paper: int = 0  # the size of the paper estimate's window, in pixels
+    denoise: float = 0.0  # the radius over which colour is smoothed, in pixels
+    fringes: bool = False
+
+    def __post_init__(self) -> None:
+        for value, (least, most), name in (
+            (self.even_paper, WINDOWS, "window for evening the paper"),
+            (self.denoise, RADII, "colour-noise radius"),
+        ):
+            if value != 0 and not least <= value <= most:
+                raise Refusal(
+                    f"The {name} cannot be {value}; give {least:g} to {most:g} pixels, or 0 for none."
+                )
+
+
+@dataclass(frozen=True)
+class _Step:
+    record: str
+    apply: Callable[[Array, int], Array] = lambda strip, _top: strip  # given the strip and its first row
+    reach: int = 0  # rows that it needs above and below
+
+
+def _fringe_step(pixels: Array, channel: int, name: str) -> _Step:
+    shifts = measure_shifts(pixels, channel)
+    if len(shifts) < 3:
+        return _Step(f"Colour fringes: there were too few edges, so {name} was not moved.")
+    shift = np.median(shifts, axis=0).round(2) + 0.0
+    spread = np.median(np.linalg.norm(shifts - shift, axis=1))
+    found = (
+        f"Colour fringes: {name} lay {shift[0]:+.2f} px right of green and {shift[1]:+.2f} px below it "
+        f"(the median of {len(shifts)} areas, half of them within {spread:.2f} px of that)"
+    )
+    if np.linalg.norm(shift) < max(0.05, 4 * spread / np.sqrt(len(shifts))):
+        return _Step(f"{found}. That is too little to be sure of, so it was not moved.")
+
+    def apply(strip: Array, _top: int) -> Array:
+        strip[..., channel] = shift_back(strip[..., channel], shift)
+        return strip
+
+    return _Step(f"{found}. It was moved back by Lanczos interpolation.", apply, REACH)
+
+
+def _noise_step(radius: float) -> _Step:
+    """A guided filter (He, Sun and Tang, 2010): a plain blur would bleed a stroke's colour into the paper."""
+    reach = int(np.ceil(3 * radius))
+
+    def local(values: Array) -> Array:
+        return cv2.GaussianBlur(values, (2 * reach + 1, 2 * reach + 1), radius)
+
+    def apply(strip: Array, _top: int) -> Array:
+        red, green, blue = cv2.split(strip)
+        brightness = (red + green + blue) / 3
+        mean = local(brightness)
+        variance = local(brightness * brightness) - mean * mean + FLAT**2
+        tints = []
+        for tint in (red - brightness, blue - brightness):
+            usual = local(tint)
+            slope = (local(tint * brightness) - usual * mean) / variance
+            tints.append(usual + slope * (brightness - mean))
+        return cv2.merge([brightness + tints[0], brightness - tints[0] - tints[1], brightness + tints[1]])
+
+    record = (
+        "Colour noise: each pixel kept its brightness, the mean of R, G and B. Its colour was read from a "
+        f"straight line of colour against brightness, fitted to its neighbours (Gaussian, {radius:g} px)."
+    )
+    return _Step(record, apply, reach)
+
+
+def _paper_step(pixels: Array, window: int, progress: Progress) -> _Step:
+    paper = map_paper(pixels, window, progress)
+    height, width = pixels.shape[:2]
+    # Leave room for the paper's grain, so that lightening a shadow does not clip it.
+    rows = range(0, height, height // 64 + 1)
+    grain = np.vstack(
+        [(pixels[row] / paper.rows(row, row + 1, width)[0])[:: width // 2000 + 1] for row in rows]
+    )
+    grain /= np.iinfo(pixels.dtype).max
+    median, upper = np.quantile(grain[grain.min(1) >= min(0.8, grain.min(1).max())], [0.5, 0.9], axis=0)
+    room = np.maximum(median + 4 * (upper - median), 1)
+    target = (paper.usual * min(1, (1 / room / paper.usual).min())).astype(np.float32)
+    gains = target / paper.colours
+
+    def apply(strip: Array, top: int) -> Array:
+        return strip * (target / paper.rows(top, top + len(strip), width))
+
+    record = (
+        f"Uneven paper: the paper's colour was estimated in a {window} px window, from the {paper.bare:.0%} "
+        f"of the page that showed it bare. Each value was multiplied by between {gains.min():.3f} and "
+        f"{gains.max():.3f} to bring the paper to RGB ({', '.join(f'{255 * v:.1f}' for v in target)}) of 255."
+    )
+    return _Step(record, apply)
+
+
+def clean(pixels: Array, cleaning: Cleaning, progress: Progress = unwatched) -> tuple[Array, list[str]]:
+    """A cleaned copy of (H, W, 3) uint8 or uint16 pixels, and what was done, for the record."""
+    steps = []
+    if cleaning.fringes:
+        steps += [_fringe_step(pixels, 0, "red"), _fringe_step(pixels, 2, "blue")]
+    if cleaning.denoise:
+        steps.append(_noise_step(cleaning.denoise))
+    measuring = 0.2 if cleaning.even_paper else 0
+    if cleaning.even_paper:
+        steps.append(_paper_step(pixels, cleaning.even_paper, lambda share: progress(measuring * share)))
+
+    height, width = pixels.shape[:2]
+    white = np.float32(np.iinfo(pixels.dtype).max)
+    reach = sum(step.reach for step in steps)
+    rows = max(STRIP // width, 2 * reach, 1)
+    cleaned = np.empty(pixels.shape, pixels.dtype)
+    for top in range(0, height, rows):
+        first = max(top - reach, 0)
+        strip = pixels[first : top + rows + reach] / white
+        for step in steps:
+            strip = step.apply(strip, first)
+        cleaned[top : top + rows] = np.rint(np.clip(strip[top - first :][:rows], 0, 1) * white)
+        progress(measuring + (1 - measuring) * min((top + rows) / height, 1))
+    return cleaned, [step.record for step in steps]

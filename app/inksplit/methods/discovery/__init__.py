@@ -1,0 +1,1 @@
+"""Looking at a page with nothing painted."""

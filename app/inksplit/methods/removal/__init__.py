@@ -1,0 +1,1 @@
+"""Taking one ink away from another."""
