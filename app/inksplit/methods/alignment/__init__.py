@@ -1,0 +1,1 @@
+"""Bringing another capture of a page into the frame of its scan."""
