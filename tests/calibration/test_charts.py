@@ -3,7 +3,8 @@ import pytest
 
 from inksplit.basics import Refusal
 from inksplit.calibration.chart import LAYOUTS
-from inksplit.colour.colorimetry import WAVELENGTHS, delta_e
+from inksplit.colour.cielab import delta_e
+from inksplit.colour.colorimetry import WAVELENGTHS
 from inksplit.profiles.build import calibrate
 from inksplit.profiles.standards import colorchecker
 

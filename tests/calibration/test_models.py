@@ -2,9 +2,12 @@ import numpy as np
 import pytest
 
 from inksplit.basics import Refusal
-from inksplit.calibration.kernel import cube, fit_kernels, look_up
+from inksplit.calibration.kernel import fit_kernels
 from inksplit.calibration.polynomial import expand, fit_polynomial
+from inksplit.calibration.spectra import rmse
 from inksplit.colour import colorimetry as colour
+from inksplit.colour.cielab import delta_e
+from inksplit.colour.lookup import cube, look_up
 from inksplit.profiles.build import calibrate
 from inksplit.profiles.standards import weights
 
@@ -58,10 +61,10 @@ def test_the_default_beats_the_polynomial_and_its_stated_error_is_honest(bench, 
     published = calibrate(**bench.tables(bench.dyes(80)), model="polynomial")
     spectra = bench.dyes(300, seed=1)
     rgb, lab = bench.record(spectra), colour.spectra_to_lab(spectra, weights())
-    ours, theirs = (colour.delta_e(each.to_lab(rgb), lab).mean() for each in (profile, published))
+    ours, theirs = (delta_e(each.to_lab(rgb), lab).mean() for each in (profile, published))
     assert ours < 0.88 * theirs
     assert 0.5 < ours / profile.held_out_delta_e < 2
-    assert all(colour.rmse(each.to_spectra(rgb), spectra).mean() < 0.001 for each in (profile, published))
+    assert all(rmse(each.to_spectra(rgb), spectra).mean() < 0.001 for each in (profile, published))
 
 
 @pytest.mark.parametrize("regularisation", ["tikhonov", "tsvd"])
@@ -72,7 +75,7 @@ def test_35_terms_on_24_patches_keep_a_ramp_from_paper_to_ink(bench, regularisat
     spectra = 0.9 * np.exp(-np.linspace(0, 4.5, 50)[:, None] * np.linspace(0.7, 1, 61))
     lab = fit.to_lab(bench.record(spectra))
     assert (np.diff(lab[:, 0]) < 0).all()
-    assert colour.delta_e(lab, colour.spectra_to_lab(spectra, weights())).max() < 8
+    assert delta_e(lab, colour.spectra_to_lab(spectra, weights())).max() < 8
 
 
 def test_35_terms_on_24_patches_without_regularisation_are_refused(bench):
@@ -81,7 +84,7 @@ def test_35_terms_on_24_patches_without_regularisation_are_refused(bench):
 
 
 @pytest.mark.parametrize("model", ["kernel", "matrix", "polynomial"])
-def test_the_whole_cube_is_tame_and_its_corners_are_outside(bench, model):
+def test_the_whole_cube_is_bounded_and_its_corners_are_outside(bench, model):
     fit = calibrate(**bench.tables(bench.checker), model=model)
     lab, spectra = fit.to_lab(cube(17)), fit.to_spectra(cube(9))
     assert lab.dtype == np.float32

@@ -5,7 +5,8 @@ import pytest
 
 from inksplit.basics import Refusal
 from inksplit.calibration.chart import LAYOUTS
-from inksplit.colour.colorimetry import WAVELENGTHS, delta_e, spectra_to_lab
+from inksplit.colour.cielab import delta_e
+from inksplit.colour.colorimetry import WAVELENGTHS, spectra_to_lab
 from inksplit.profiles.build import calibrate
 from inksplit.profiles.pairing import pair_table
 from inksplit.profiles.profile import save_profile

@@ -11,7 +11,7 @@ import numpy as np
 
 from inksplit.basics import Array, Refusal
 from inksplit.calibration.matrix import fit_matrix
-from inksplit.colour.colorimetry import delta_e
+from inksplit.colour.cielab import delta_e
 
 _SAMPLED = 0.22  # half the side of the square read from each patch, in patch spacings
 _UNRELATED = 25  # a mean Delta E at which the patches are not this chart's, even partly hidden

@@ -5,7 +5,7 @@ import numpy as np
 from inksplit.basics import Array, Refusal
 from inksplit.calibration.matrix import fit_matrix
 from inksplit.calibration.model import Patches
-from inksplit.colour.colorimetry import delta_e, lab_to_xyz, xyz_to_lab
+from inksplit.colour.cielab import delta_e, lab_to_xyz, xyz_to_lab
 
 FEWEST, MOST = 12, 10_000
 CLIPPED = 0.997

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from inksplit.basics import Array
@@ -63,23 +62,3 @@ def fit_kernels(points: Array, values: Array, reaches: tuple[float, ...]) -> Ker
                 weights = to_weights @ (projected / (strengths + ridge)[:, None])
                 best, least = Kernels(centres, weights.round(7), float(reach)), error
     return best
-
-
-def cube(side: int) -> Array:
-    """The nodes of a table over the unit cube, (side ** 3, 3), the last channel running fastest."""
-    return np.indices((side,) * 3, np.float32).reshape(3, -1).T / np.float32(side - 1)
-
-
-def look_up(table: Array, points: Array) -> Array:
-    """Trilinear interpolation in a float32 (side, side, side, 3) table over the unit cube."""
-    side, found = len(table), np.empty(points.shape, np.float32)
-    sheet = table.reshape(side * side, side, 3)
-    for start in range(0, len(points), 16384):  # cv2.remap takes rows of under 32,767
-        part = np.clip(points[start : start + 16384].T, 0, 1).astype(np.float32) * (side - 1)
-        first, second, third = part[:, None]
-        layer = np.minimum(np.floor(first), side - 2)
-        low, high = (
-            cv2.remap(sheet, third, (layer + up) * side + second, cv2.INTER_LINEAR)[0] for up in (0, 1)
-        )
-        found[start : start + 16384] = low + (high - low) * (first - layer).T
-    return found

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from inksplit.basics import Array
-from inksplit.colour.colorimetry import SRGB_TO_XYZ, floats, lab_to_xyz, xyz_to_lab
+from inksplit.colour.cielab import lab_to_xyz, xyz_to_lab
+from inksplit.colour.colorimetry import SRGB_TO_XYZ
+from inksplit.colour.precision import floats
 
 # How far each parameter is expected to stray from its start. Few or noisy patches leave it there.
 _TONE_SPREAD = [1.0, 0.02, 0.02, 0.02, 0.2, 0.3]

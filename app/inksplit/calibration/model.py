@@ -7,11 +7,13 @@ import numpy as np
 
 from inksplit.basics import Array, Progress, unwatched
 from inksplit.calibration.gamut import Gamut, fit_gamut
-from inksplit.calibration.kernel import Kernels, cube, fit_kernels, look_up
+from inksplit.calibration.kernel import Kernels, fit_kernels
 from inksplit.calibration.matrix import Matrix, fit_matrix
 from inksplit.calibration.polynomial import Polynomial, fit_polynomial
 from inksplit.calibration.spectra import Spectra, fit_spectra
-from inksplit.colour.colorimetry import spectra_to_lab, tame
+from inksplit.colour.cielab import compress_impossible
+from inksplit.colour.colorimetry import spectra_to_lab
+from inksplit.colour.lookup import cube, look_up
 
 MODELS = ("auto", "kernel", "matrix", "polynomial")
 _SIDE, _SPAN = 25, 1.2  # the kernel correction is tabulated from black to beyond the chart's white
@@ -77,15 +79,15 @@ class Model:
             # A polynomial runs wild beyond its patches, so from there on follow the slope of the matrix.
             near = self.published.trusted.nearest(rgb)
             lab += self.published.lab(near) - self._base(near)
-        return tame(lab)
+        return compress_impossible(lab)
 
     def to_spectra(self, rgb: Array, *, tabulated: bool = True) -> Array | None:
         if self.spectra is None:
             return None
-        spectra = self.spectra(tame(self._base(rgb, tabulated=tabulated)))
+        spectra = self.spectra(compress_impossible(self._base(rgb, tabulated=tabulated)))
         if self.published is not None and self.published.spectra is not None:
             near = self.published.trusted.nearest(rgb)
-            spectra += self.published.spectra(near) - self.spectra(tame(self._base(near)))
+            spectra += self.published.spectra(near) - self.spectra(compress_impossible(self._base(near)))
         return np.clip(spectra, 0, self.spectra.ceiling)
 
     def outside(self, rgb: Array) -> Array:

@@ -8,7 +8,8 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from inksplit.basics import Array, Refusal
-from inksplit.colour.colorimetry import delta_e, floats
+from inksplit.colour.cielab import delta_e
+from inksplit.colour.precision import floats
 
 DEGREES = {3: 1, 10: 2, 20: 3, 35: 4}  # by number of terms
 REGULARISATIONS = ("tikhonov", "tsvd", "none")

@@ -6,7 +6,7 @@ import numpy as np
 
 from inksplit.basics import Array
 from inksplit.calibration.kernel import Kernels, fit_kernels
-from inksplit.colour.colorimetry import lab_to_xyz
+from inksplit.colour.cielab import lab_to_xyz
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,3 +40,8 @@ def fit_spectra(lab: Array, spectra: Array, weights: Array) -> Spectra:
     rows = np.linalg.lstsq(roots, targets)[0]
     kernels = fit_kernels(lab / 100, targets - roots @ rows, (0.5, 1, 2))
     return Spectra(rows, kernels, weights, max(1.0, float(spectra.max())))
+
+
+def rmse(spectra: Array, others: Array) -> Array:
+    """The root mean square difference of each pair of spectra: equation 6 of Jetsu et al."""
+    return np.sqrt(np.mean((spectra - others) ** 2, axis=-1))

@@ -23,7 +23,9 @@ from inksplit.calibration.model import (
     held_out,
 )
 from inksplit.calibration.polynomial import DEGREES, REGULARISATIONS
-from inksplit.colour.colorimetry import delta_e, rmse, spectra_to_lab
+from inksplit.calibration.spectra import rmse
+from inksplit.colour.cielab import delta_e
+from inksplit.colour.colorimetry import spectra_to_lab
 from inksplit.imaging.read import read_scan
 from inksplit.imaging.scan import Scan
 from inksplit.profiles.explanation import describe_polynomial

@@ -5,7 +5,8 @@ import io
 import numpy as np
 
 from inksplit.basics import Array, Refusal
-from inksplit.colour.colorimetry import D50, tame, xyz_to_lab
+from inksplit.colour.adaptation import D50
+from inksplit.colour.cielab import compress_impossible, xyz_to_lab
 
 _RELATIVE_COLORIMETRIC = 1
 
@@ -24,7 +25,7 @@ def to_lab(profile: bytes, rgb: Array) -> Array:
         outdtype=np.float32,
         intent=_RELATIVE_COLORIMETRIC,
     )[0]
-    return tame(xyz_to_lab(xyz / D50.astype(rgb.dtype)))
+    return compress_impossible(xyz_to_lab(xyz / D50.astype(rgb.dtype)))
 
 
 def describe(data: bytes, file_name: str) -> tuple[str, str, str]:

@@ -12,7 +12,9 @@ import numpy as np
 from inksplit import storage
 from inksplit.basics import Array, File, Refusal
 from inksplit.calibration.model import Model
-from inksplit.colour.colorimetry import WAVELENGTHS, delta_e, floats
+from inksplit.colour.cielab import delta_e
+from inksplit.colour.colorimetry import WAVELENGTHS
+from inksplit.colour.precision import floats
 from inksplit.profiles import icc
 from inksplit.profiles.explanation import explain_icc, explain_model
 

@@ -11,7 +11,9 @@ import numpy as np
 
 from inksplit import storage
 from inksplit.basics import Array, Refusal
-from inksplit.colour.colorimetry import D50, D65, WAVELENGTHS, adapted_lab, lab_to_xyz, xyz_to_lab
+from inksplit.colour.adaptation import D50, D65, adapted_lab
+from inksplit.colour.cielab import lab_to_xyz, xyz_to_lab
+from inksplit.colour.colorimetry import WAVELENGTHS
 
 FILTER = "Tables (*.csv *.tsv *.txt *.cie *.it8 *.q60 *.ti3 *.cgats);;All files (*)"
 _LARGEST = 64 * 2**20

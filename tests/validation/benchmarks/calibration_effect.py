@@ -16,7 +16,8 @@ import tifffile
 
 from inksplit import api
 from inksplit.case.choices import METHODS
-from inksplit.colour.colorimetry import delta_e, lab_to_srgb, srgb_to_lab
+from inksplit.colour.cielab import delta_e
+from inksplit.colour.colorimetry import lab_to_srgb, srgb_to_lab
 from inksplit.profiles.standards import colorchecker
 from validation.simulation.chart import chart
 from validation.simulation.optics import CAMERA, SCANNER

@@ -15,7 +15,9 @@ import numpy as np
 from inksplit.basics import Array, Refusal
 from inksplit.calibration.model import Patches, Recipe, estimate, fit_model
 from inksplit.calibration.polynomial import REGULARISATIONS, fit_polynomial
-from inksplit.colour.colorimetry import delta_e, rmse, spectra_to_lab
+from inksplit.calibration.spectra import rmse
+from inksplit.colour.cielab import delta_e
+from inksplit.colour.colorimetry import spectra_to_lab
 from inksplit.profiles.pairing import pair_table
 from inksplit.profiles.standards import weights
 from inksplit.profiles.tables import read_table
