@@ -43,15 +43,15 @@ def exif(tags):
     return made.tobytes()
 
 
-def opened(folder, data, page=1):
+def opened(folder, data, page=1, **options):
     path = folder / "evidence"
     path.write_bytes(data)
-    return read_scan(path, page)
+    return read_scan(path, page, **options)
 
 
-def refusal(folder, data, page=1):
+def refusal(folder, data, page=1, **options):
     with pytest.raises(Refusal) as caught:
-        opened(folder, data, page)
+        opened(folder, data, page, **options)
     return str(caught.value)
 
 

@@ -254,9 +254,7 @@ def test_a_strip_that_ends_in_zeros_is_damaged(tmp_path, any_size, compression):
 
 def test_samples_of_unknown_meaning_are_refused(tmp_path):
     assert "floating-point" in refusal(tmp_path, tiff(picture().astype(np.float32)))
-    assert "which colours" in refusal(
-        tmp_path, tiff(picture(), photometric="minisblack", planarconfig="contig")
-    )
+    assert "which colours" in refusal(tmp_path, tiff(picture(), photometric="itulab"))
 
 
 def bayer_dng():

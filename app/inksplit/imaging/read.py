@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 from threading import Event
@@ -15,20 +16,31 @@ import numpy as np
 
 from inksplit.basics import Array, Cancelled, Progress, Refusal, unwatched
 from inksplit.imaging import icc as profiles
-from inksplit.imaging.formats.page import COLOURLESS, DAMAGED, UNKNOWN, Page, Unusable, in_background
+from inksplit.imaging.formats.page import DAMAGED, UNKNOWN, Page, Unusable, in_background
 from inksplit.imaging.formats.samples import bands_of
 from inksplit.imaging.scan import Scan
 from inksplit.storage import reading
 
 LOW_RESOLUTION = 300  # ppi; below it a ballpoint line is under four pixels wide
 QUICK_TO_HASH = 2**24  # bytes
+STATED_PPI = (10, 100_000)  # from a photograph of a wall to a microscope's picture
+
+COLOURLESS = "has no colour to separate, only greys or black and white; scan the document in colour."
+GREY = "The picture has no colour, only greys, so by itself it can tell inks apart only by darkness."
 
 RAW_SIGNATURES = (b"IIRO", b"IIRS", b"MMOR", b"IIU\0", b"FUJIFILM", b"\0MRM", b"II\x1a\0\0\0HEAPCCDR")
 HEIC_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx")
 
 
-def read_scan(path: Path, page: int = 1, progress: Progress = unwatched) -> Scan:
-    """One page of a file, whatever the file is called. Raises Refusal where it cannot be examined."""
+def read_scan(
+    path: Path, page: int = 1, progress: Progress = unwatched, ppi: float | None = None, grey: bool = False
+) -> Scan:
+    """One page of a file, counted from 1, whatever the file is called. Raises Refusal if it is unusable.
+
+    `ppi` states a resolution that the file lacks or has wrong. With `grey`, a page without colour opens as
+    one band instead of being refused.
+    """
+    check_ppi(ppi)
     furthest = 0.0
 
     def advance(share: float) -> None:
@@ -51,14 +63,13 @@ def read_scan(path: Path, page: int = 1, progress: Progress = unwatched) -> Scan
             advance(0)
             found: Page = reader.read(path, page - 1, advance)
             if not _has_colour(found, advance):
-                raise Unusable(COLOURLESS)
+                if not grey:
+                    raise Unusable(COLOURLESS)
+                found = _as_grey(found)
         progress(1.0)
-    icc, warnings = found.icc or None, [*found.warnings, *_weaknesses(found)]
-    if icc and not profiles.describes(icc, "rgb"):
-        icc = None
-        warnings.append("The file's colour profile is damaged or is not for RGB, so sRGB is assumed.")
+    found = _with_usable_profile(found if ppi is None else _at_resolution(found, ppi))
     found.pixels.flags.writeable = False
-    space = profiles.name_of(icc) if icc else "sRGB (assumed)"
+    assumed = "sRGB (assumed)" if found.pixels.shape[2] == 3 else "Grey"
     return Scan(
         path,
         page,
@@ -66,12 +77,43 @@ def read_scan(path: Path, page: int = 1, progress: Progress = unwatched) -> Scan
         found.pixels,
         found.bits,
         found.dpi,
-        icc,
-        space,
+        found.icc,
+        profiles.name_of(found.icc) if found.icc else assumed,
         found.format,
         digest,
-        tuple(warnings),
+        (*found.warnings, *_weaknesses(found)),
+        found.label,
     )
+
+
+def check_ppi(ppi: float | None) -> None:
+    """Refuse a stated resolution, in pixels an inch, that no picture of a document has."""
+    least, most = STATED_PPI
+    if ppi is not None and not least <= ppi <= most:
+        raise Refusal(f"A resolution of {ppi:g} ppi cannot be right; give one from {least} to {most:,}.")
+
+
+def _at_resolution(page: Page, ppi: float) -> Page:
+    warnings = page.warnings
+    if page.dpi and not np.allclose(page.dpi, ppi, rtol=0.001):
+        own = " × ".join(dict.fromkeys(f"{value:g}" for value in page.dpi))
+        warnings += (f"The resolution was given as {ppi:g} ppi, in place of the file's {own} ppi.",)
+    return replace(page, dpi=(float(ppi), float(ppi)), warnings=warnings)
+
+
+def _as_grey(page: Page) -> Page:
+    middle = page.pixels.shape[2] // 2
+    pixels = np.ascontiguousarray(page.pixels[..., middle : middle + 1])
+    return replace(page, pixels=pixels, icc=None, warnings=(GREY, *page.warnings))
+
+
+def _with_usable_profile(page: Page) -> Page:
+    if not page.icc:
+        return replace(page, icc=None)
+    if profiles.describes(page.icc, "rgb"):
+        return page
+    warning = "The file's colour profile is damaged or is not for RGB, so sRGB is assumed."
+    return replace(page, icc=None, warnings=(*page.warnings, warning))
 
 
 def count_pages(path: Path) -> int:
@@ -169,6 +211,8 @@ def _sample(pixels: Array) -> Array:
 
 def _has_colour(page: Page, progress: Progress) -> bool:
     """Whether any pixel is further from grey than a decoder's rounding could put it."""
+    if page.pixels.shape[2] == 1:
+        return False
     rounding = -(-np.iinfo(page.pixels.dtype).max // (2**page.bits - 1))
     for band in (_sample(page.pixels), *bands_of(page.pixels)):
         red, green, blue = cv2.split(band)
@@ -185,14 +229,14 @@ def _has_colour(page: Page, progress: Progress) -> bool:
 
 
 def _weaknesses(page: Page) -> Iterator[str]:
-    red, green, blue = cv2.split(_sample(page.pixels))
-    bright = np.mean(np.maximum(np.maximum(red, green), blue) == np.iinfo(page.pixels.dtype).max)
-    dark = np.mean(np.minimum(np.minimum(red, green), blue) == 0)
+    channels, white = cv2.split(_sample(page.pixels)), np.iinfo(page.pixels.dtype).max
+    lightest = np.maximum.reduce(channels)
+    bright, dark = np.mean(lightest == white), np.mean(np.minimum.reduce(channels) == 0)
     if bright >= 0.02:
         yield f"About {bright:.0%} of pixels have a channel clipped at white, which hides faint ink."
     if dark >= 0.002:  # ink covers little of a page
         yield f"About {dark:.1%} of pixels have a channel clipped at black, which merges dark inks."
-    if max(red.max(), green.max(), blue.max()) < np.iinfo(page.pixels.dtype).max / 8:
+    if lightest.max() < white / 8:
         yield "The picture is very dark, as 12-bit values in a 16-bit file are; rescale it to the full range."
     if page.dpi and min(page.dpi) < LOW_RESOLUTION - 1:
         yield (

@@ -4,15 +4,17 @@ from concurrent.futures import Future
 from dataclasses import dataclass
 from pathlib import Path
 
-from inksplit.basics import Array, Box, Refusal
+from inksplit.basics import Box, Pixels, Refusal
 
 
 @dataclass(frozen=True, eq=False)
 class Scan:
+    """What `read_scan` found on a page."""
+
     path: Path
     page: int  # from 1
     pages: int
-    pixels: Array  # (height, width, 3), uint8 or uint16, contiguous and read-only
+    pixels: Pixels  # three bands, or one for a grey page; contiguous and read-only
     bits: int  # a sample, in the file
     dpi: tuple[float, float] | None
     icc: bytes | None  # the RGB profile of `pixels`; None is taken as sRGB
@@ -20,9 +22,11 @@ class Scan:
     format: str
     digest: Future[str]  # a large file is still being hashed when its pixels are ready
     warnings: tuple[str, ...]  # what weakens a colour examination
+    label: str = ""  # the file's own name for the page or channel, such as "850nm"
 
     @property
     def size(self) -> tuple[int, int]:
+        """Width and height, in pixels."""
         return self.pixels.shape[1], self.pixels.shape[0]
 
     @property

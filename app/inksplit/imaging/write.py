@@ -33,11 +33,12 @@ def write_picture(
 ) -> None:
     """Write consecutive strips of rows, RGB or grey and uint8 or uint16, as TIFF or PNG by the suffix.
 
-    A strip is finished with before the next is asked for, so strips may share a buffer.
+    Grey has one band or no axis of bands. A strip is finished with before the next is asked for, so strips
+    may share a buffer.
     """
     check_suffix(path)
     with replacing(path) as file:
-        checked = _checked(strips, size)
+        checked = _checked((s[..., 0] if s.shape[2:] == (1,) else s for s in strips), size)
         first = next(checked)
         if icc and icc[16:20] != (b"RGB " if first.ndim == 3 else b"GRAY"):
             icc = None  # an RGB profile would make a grey file invalid

@@ -14,7 +14,6 @@ import numpy as np
 
 from inksplit.basics import Array, Progress
 from inksplit.imaging.formats.page import (
-    COLOURLESS,
     DAMAGED,
     HEAD,
     Page,
@@ -124,8 +123,6 @@ def read(path: Path, index: int, progress: Progress) -> Page:
     data = path.read_bytes()
     frame = frame_of(data)
     stored = patiently(lambda: decode(data), progress)
-    if stored.ndim == 2:
-        raise Unusable(COLOURLESS)
     notes = [body for marker, body, _ in segments(data) if 0xE0 <= marker <= 0xEF]
 
     def named(name: bytes) -> list[bytes]:
@@ -140,7 +137,7 @@ def read(path: Path, index: int, progress: Progress) -> Page:
         warnings.append(
             f"The file states two resolutions, {dpi[0]:g} and {exif.dpi[0]:g} ppi; the first is used."
         )
-    if stored.shape[2] == 4:
+    if stored.shape[2:] == (4,):
         inks, icc = cmyk_profile(icc, warnings), None
         inverted = bool(named(b"Adobe"))
         bands = (from_cmyk(~band if inverted else band, inks) for band in bands_of(stored))

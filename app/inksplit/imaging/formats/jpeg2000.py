@@ -70,8 +70,8 @@ def from_bytes(data: memoryview, progress: Progress) -> Page:
         space = {b"CMYK": CMYK, b"GRAY": GREY}.get(icc[16:20], SRGB)
     if space not in (CMYK, SRGB, GREY, SYCC) or stream[42] > 15:
         raise Unusable("holds colours in a format that InkSplit does not read; save it as an RGB TIFF.")
-    if colour and space in (CMYK, SRGB):
-        colour[:7] = b"\1\0\0" + SRGB.to_bytes(4)  # or the decoder would convert the file's own values
+    if colour and space in (CMYK, SRGB, GREY):
+        colour[:7] = b"\1\0\0" + (GREY if space == GREY else SRGB).to_bytes(4)  # or the decoder converts them
     stored: Array = patiently(lambda: imagecodecs.jpeg2k_decode(data, planar=False), progress)  # type: ignore[arg-type]
     bits = boxes[b"pclr"][3] + 1 if b"pclr" in boxes else stream[42] + 1
     warnings = [*_compression_warnings(stream), *[PALETTE] * (b"pclr" in boxes)]
@@ -79,9 +79,11 @@ def from_bytes(data: memoryview, progress: Progress) -> Page:
         inks, icc = cmyk_profile(icc, warnings), None
         pixels = assemble((from_cmyk(band, inks) for band in bands_of(stored)), len(stored), 1, progress)
     else:
-        if stored.ndim == 3 and stored.shape[2] > 3 and not _has_alpha(boxes):
+        stored = np.atleast_3d(stored)
+        colours = 3 if stored.shape[2] >= 3 else 1
+        if stored.shape[2] > colours + _has_alpha(boxes):
             warnings.append(FURTHER_CHANNEL)
-            stored = stored[..., :3]
+            stored = stored[..., :colours]
         pixels = upright(stored, 1, warnings, progress, bits)
     dpi = None
     if stated := boxes.get(b"resc") or boxes.get(b"resd"):

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from threading import Thread
 from typing import TypeVar
 
-from inksplit.basics import Array, Progress
+from inksplit.basics import Pixels, Progress
 
 T = TypeVar("T")
 Dpi = tuple[float, float] | None
@@ -21,7 +21,6 @@ HEAD = 2**22  # bytes that hold any ordinary header
 LARGEST = 600_000_000  # pixels; A4 at 2400 ppi has 557 million
 
 DAMAGED = "is incomplete or damaged; ask for a fresh copy of the file."
-COLOURLESS = "has no colour to separate, only greys or black and white; scan the document in colour."
 UNKNOWN = (
     "is not a picture in a format that InkSplit reads; use TIFF, PNG, JPEG, JPEG 2000, BMP, GIF, WebP, HEIC, "
     "camera RAW or PDF."
@@ -38,12 +37,15 @@ class Unusable(Exception):
 
 @dataclass(frozen=True, eq=False)
 class Page:
-    pixels: Array  # upright RGB, uint8 or uint16
+    """One page, as its format's reader found it."""
+
+    pixels: Pixels  # upright, RGB or grey
     format: str
     bits: int = 8
     dpi: Dpi = None
     icc: bytes | None = None
     warnings: tuple[str, ...] = ()
+    label: str = ""
 
 
 def check_size(width: int, height: int) -> None:

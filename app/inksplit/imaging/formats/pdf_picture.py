@@ -1,6 +1,7 @@
 """One picture inside a PDF, at its own size, depth and values."""
 
 import ctypes
+import itertools
 import zlib
 from dataclasses import replace
 
@@ -12,7 +13,7 @@ import pypdfium2.raw as c
 from inksplit.basics import Array, Progress
 from inksplit.imaging import icc as profiles
 from inksplit.imaging.formats import jpeg, jpeg2000
-from inksplit.imaging.formats.page import COLOURLESS, DAMAGED, PALETTE, Page, Unusable, lossy
+from inksplit.imaging.formats.page import DAMAGED, PALETTE, Page, Unusable, lossy
 from inksplit.imaging.formats.samples import assemble, bands_of, upright
 
 CONVERTED = "The picture's colours are not stored as plain RGB, so they were converted to 8-bit sRGB."
@@ -41,19 +42,24 @@ def _inflates_to_its_end(image: pdfium.PdfImage) -> bool:
 def read(image: pdfium.PdfImage, page: pdfium.PdfPage, orientation: int, progress: Progress) -> Page:
     """The library hides how samples map to colours, so they are trusted only if they match its rendering."""
     step = 1 + max(image.get_px_size()) // 200
-    shown = image.get_bitmap().to_numpy()[::step, ::step].copy()
-    if shown.ndim == 2 or shown.shape[2] == 1:
-        raise Unusable(COLOURLESS)
+    shown = _as_rgb(image.get_bitmap().to_numpy()[::step, ::step].copy())
     progress(0)
     own = _own_values(image, page, progress)
-    if own and _agree(own.pixels[::step, ::step], own.icc, shown[..., 2::-1]):
+    if own and _agree(own.pixels[::step, ::step], own.icc, shown):
         return replace(own, pixels=upright(own.pixels, orientation, [], progress), format="PDF")
     del own
     stored = image.get_bitmap().to_numpy()
-    bands = (cv2.cvtColor(band, cv2.COLOR_BGR2RGB) for band in bands_of(stored))
+    bands = map(_as_rgb, bands_of(stored))
     pixels = assemble(bands, len(stored), orientation, progress)
     indexed = image.get_metadata().colorspace == c.FPDF_COLORSPACE_INDEXED
-    return Page(pixels, "PDF", warnings=(*inspect(image), PALETTE if indexed else CONVERTED))
+    altered = [PALETTE if indexed else CONVERTED] if pixels.shape[2] == 3 else []
+    return Page(pixels, "PDF", warnings=(*inspect(image), *altered))
+
+
+def _as_rgb(bitmap: Array) -> Array:
+    """The library's grey or BGR, as one band or three."""
+    bitmap = np.atleast_3d(bitmap)
+    return bitmap if bitmap.shape[2] == 1 else cv2.cvtColor(bitmap, cv2.COLOR_BGR2RGB)
 
 
 def _own_values(image: pdfium.PdfImage, page: pdfium.PdfPage, progress: Progress) -> Page | None:
@@ -63,17 +69,15 @@ def _own_values(image: pdfium.PdfImage, page: pdfium.PdfPage, progress: Progress
         found = jpeg2000.from_bytes(memoryview(data).cast("B"), progress)
         return replace(found, icc=icc or found.icc)
     if packing == ["DCTDecode"]:
-        stored = jpeg.decode(bytes(data))
-        return (
-            Page(stored, "PDF", 8, None, icc, inspect(image)) if stored.shape == (height, width, 3) else None
-        )
-    details = image.get_metadata()
-    if packing or details.bits_per_pixel < 24:
+        stored = np.atleast_3d(jpeg.decode(bytes(data)))
+        return Page(stored, "PDF", 8, None, icc, inspect(image)) if stored.shape[2] < 4 else None
+    if packing or image.get_metadata().colorspace == c.FPDF_COLORSPACE_INDEXED:
         return None
     # Neither is the depth told, but the length shows it. Some writers add a byte or two.
-    for bits in (16, 8):
-        if 0 <= len(data) - width * height * 3 * bits // 8 < 3 * width:
-            stored = np.frombuffer(data, f"u{bits // 8}", width * height * 3).reshape(height, width, 3)
+    for channels, bits in itertools.product((3, 1), (16, 8)):
+        count = width * height * channels
+        if 0 <= len(data) - count * bits // 8 < channels * width:
+            stored = np.frombuffer(data, f"u{bits // 8}", count).reshape(height, width, channels)
             if bits == 16 and np.little_endian:
                 stored.byteswap(inplace=True)
             return Page(stored, "PDF", bits, None, icc)
@@ -89,10 +93,14 @@ def _profile(image: pdfium.PdfImage, page: pdfium.PdfPage) -> bytes | None:
     return bytes(buffer)
 
 
+def _is_rgb(own: Array, icc: bytes | None) -> bool:
+    return bool(icc and own.shape[2] == 3 and profiles.describes(icc, "rgb"))
+
+
 def _agree(own: Array, icc: bytes | None, shown: Array) -> bool:
-    if own.shape != shown.shape:
+    if own.shape[:2] != shown.shape[:2]:
         return False
     rgb = own / np.float32(np.iinfo(own.dtype).max)
-    readings = [rgb, profiles.to_srgb(rgb, icc)] if icc and profiles.describes(icc, "rgb") else [rgb]
+    readings = [rgb, profiles.to_srgb(rgb, icc)] if _is_rgb(own, icc) else [rgb]
     # The library rounds to steps of 5 before it applies a profile.
     return any(abs(255 * reading - shown).mean() < (6 if icc else 1.5) for reading in readings)

@@ -14,7 +14,6 @@ from inksplit.imaging import icc as profiles
 from inksplit.imaging.formats import streams
 from inksplit.imaging.formats.page import (
     ANIMATED,
-    COLOURLESS,
     DAMAGED,
     PALETTE,
     Page,
@@ -82,11 +81,9 @@ def read(path: Path, index: int, progress: Progress) -> Page:
         for kind, body in chunks(file):
             found[kind] = body
             progress(0)
-        if head.colour in (GREY, GREY_ALPHA):
-            raise Unusable(COLOURLESS)
         exif = read_exif(found.get(b"eXIf"))
         warnings = [*exif.warnings, *[PALETTE] * (head.colour == INDEXED), *[ANIMATED] * (b"acTL" in found)]
-        if head.interlaced or head.colour == INDEXED or b"tRNS" in found:
+        if head.interlaced or head.colour in (GREY, GREY_ALPHA, INDEXED) or b"tRNS" in found:
             stored = patiently(lambda: imagecodecs.png_decode(path.read_bytes()), progress)
             pixels = upright(stored, exif.orientation, warnings, progress)
         else:

@@ -1,4 +1,4 @@
-"""From samples as a file stores them to upright RGB, a band of rows at a time to spare memory."""
+"""From samples as a file stores them to upright RGB or grey, a band of rows at a time to spare memory."""
 
 from collections.abc import Iterable, Iterator
 
@@ -7,7 +7,7 @@ import numpy as np
 
 from inksplit.basics import Array, Progress
 from inksplit.imaging import icc as profiles
-from inksplit.imaging.formats.page import COLOURLESS, DAMAGED, TRANSPARENT, Unusable
+from inksplit.imaging.formats.page import DAMAGED, TRANSPARENT, Unusable
 
 BAND = 2**19  # pixels
 
@@ -34,21 +34,23 @@ def bands_of(picture: Array) -> Iterator[Array]:
 
 
 def assemble(bands: Iterable[Array], height: int, orientation: int, progress: Progress) -> Array:
-    """The upright picture, from consecutive RGB bands of the stored one."""
+    """The upright picture, from consecutive bands of the stored one."""
     transpose, reverse_rows, reverse_columns = TURNS[orientation]
     backwards = reverse_columns if transpose else reverse_rows
     pixels, done = None, 0
     for band in bands:
-        rows, width = band.shape[:2]
+        rows, width, channels = band.shape
         if pixels is None:
-            pixels = np.empty((width, height, 3) if transpose else (height, width, 3), band.dtype)
+            pixels = np.empty(
+                (width, height, channels) if transpose else (height, width, channels), band.dtype
+            )
         if transpose:
             band = cv2.transpose(band)
         if reverse_rows or reverse_columns:
             band = cv2.flip(band, -1 if reverse_rows and reverse_columns else int(reverse_columns))
         start = height - done - rows if backwards else done
         place = slice(start, start + rows)
-        pixels[(slice(None), place) if transpose else place] = band
+        pixels[(slice(None), place) if transpose else place] = np.atleast_3d(band)
         done += rows
         progress(done / height)
     if pixels is None or done != height:
@@ -57,17 +59,20 @@ def assemble(bands: Iterable[Array], height: int, orientation: int, progress: Pr
 
 
 def upright(stored: Array, orientation: int, warnings: list[str], progress: Progress, bits: int = 0) -> Array:
-    """Upright RGB from a whole RGB or RGBA picture, which is used up. `bits` is for 10 in 16 and the like."""
-    if stored.ndim < 3 or stored.shape[2] < 3:
-        raise Unusable(COLOURLESS)
-    if stored.shape[2] == 3 and bits in (0, 8 * stored.itemsize) and orientation == 1:
+    """Upright RGB or grey from a whole picture, with or without alpha, which is used up.
+
+    `bits` is for 10 in 16 and the like.
+    """
+    stored = np.atleast_3d(stored)
+    colours = 3 if stored.shape[2] >= 3 else 1
+    if stored.shape[2] == colours and bits in (0, 8 * stored.itemsize) and orientation == 1:
         return np.ascontiguousarray(stored)
     bands = (on_white(widen(band, bits), warnings) for band in bands_of(stored))
     if orientation != 1 or not (stored.flags.c_contiguous and stored.flags.writeable):
         return assemble(bands, len(stored), orientation, progress)
-    # RGB rows are no longer than the stored ones, so they can overwrite those already read.
+    # Finished rows are no longer than the stored ones, so they can overwrite those already read.
     height, width = stored.shape[:2]
-    pixels, done = stored.reshape(-1)[: height * width * 3].reshape(height, width, 3), 0
+    pixels, done = stored.reshape(-1)[: height * width * colours].reshape(height, width, colours), 0
     for band in bands:
         pixels[done : done + len(band)] = band
         done += len(band)
@@ -84,15 +89,15 @@ def widen(band: Array, bits: int) -> Array:
 
 
 def on_white(band: Array, warnings: list[str], premultiplied: bool = False) -> Array:
-    """RGB from RGB or RGBA, blended on the encoded values as viewers do."""
-    if band.shape[2] == 3:
+    """RGB or grey without its alpha channel, if it has one, blended on the encoded values as viewers do."""
+    if band.shape[2] in (1, 3):
         return band
     white = np.iinfo(band.dtype).max
-    if band[..., 3].min() == white:
-        return cv2.cvtColor(band, cv2.COLOR_RGBA2RGB)
+    if band[..., -1].min() == white:
+        return cv2.cvtColor(band, cv2.COLOR_RGBA2RGB) if band.shape[2] == 4 else band[..., :1]
     if TRANSPARENT not in warnings:
         warnings.append(TRANSPARENT)
-    rgb, alpha = band[..., :3].astype(np.uint32), band[..., 3:].astype(np.uint32)
+    rgb, alpha = band[..., :-1].astype(np.uint32), band[..., -1:].astype(np.uint32)
     if not premultiplied:
         rgb = (rgb * alpha + white // 2) // white
     return np.minimum(rgb + (white - alpha), white).astype(band.dtype)

@@ -1,8 +1,10 @@
 """TIFF: which directories are pages, and what their samples mean."""
 
+import copy
 import struct
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -12,10 +14,10 @@ from inksplit.basics import Array, Progress
 from inksplit.imaging import icc as profiles
 from inksplit.imaging.formats import tiff_rows
 from inksplit.imaging.formats.page import (
-    COLOURLESS,
     DAMAGED,
     FURTHER_CHANNEL,
     PALETTE,
+    Dpi,
     Page,
     Unusable,
     check_size,
@@ -39,7 +41,16 @@ ESSENTIAL = {256, 257, 258, 259, 262, 273, 274, 277, 279, 282, 283, 284, 317, 32
 FILTER_PATTERN, DNG_VERSION = 33422, 50706
 RAW_COMPRESSIONS = (32767, 32769, 32770, 32772, 34713, 65535)  # Sony, Samsung, Nikon, Pentax
 JPEGS = (COMPRESSION.OJPEG, COMPRESSION.JPEG)
+GREYS = (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE)
+IMAGEJ_UNITS_AN_INCH = {"inch": 1, "cm": 2.54, "mm": 25.4, "micron": 25400, "um": 25400, "\\u00B5m": 25400}
 REMEDY = "save it as an RGB TIFF of 8 or 16 bits."
+
+
+class Place(NamedTuple):
+    """Where a page is kept. Each channel of a grey directory is a page, as in a multispectral stack."""
+
+    directory: TiffPage
+    channel: int
 
 
 def _open(path: Path) -> TiffFile:
@@ -93,26 +104,63 @@ def _entries(page: TiffPage) -> tuple[set[int], int]:
     return set(table[:: form.tagsize // 2].tolist()), following
 
 
+def _places(file: TiffFile) -> list[Place]:
+    pages = _pages(file)
+    stacked = (file.imagej_metadata or {}).get("images", 1)
+    if len(pages) == 1 and stacked > 1 and pages[0].is_final:
+        # ImageJ may describe only the first picture of a stack, and store the others straight after it.
+        if pages[0].dataoffsets[0] + stacked * pages[0].nbytes > file.filehandle.size:
+            raise Unusable(DAMAGED)
+        pages = [_moved(pages[0], number * pages[0].nbytes) for number in range(stacked)]
+    return [Place(page, channel) for page in pages for channel in range(_grey_channels(page))]
+
+
+def _moved(page: TiffPage, distance: int) -> TiffPage:
+    moved = copy.copy(page)
+    moved.dataoffsets = tuple(offset + distance for offset in page.dataoffsets)
+    return moved
+
+
+def _grey_channels(page: TiffPage) -> int:
+    """How many pages the directory makes. Only one further channel can be alpha; writers call more so."""
+    has_alpha = page.samplesperpixel == 2 and any(page.extrasamples)
+    return page.samplesperpixel if page.photometric in GREYS and not has_alpha else 1
+
+
 def count(path: Path) -> int:
+    """The number of pages."""
     with _open(path) as file:
-        return len(_pages(file))
+        return len(_places(file))
 
 
 def read(path: Path, index: int, progress: Progress) -> Page:
+    """The page at `index`, from 0."""
     with _open(path) as file:
-        page = _pages(file)[index]
+        page, channel = _places(file)[index]
         _check(page)
         orientation = valid_orientation(page.tags.valueof(274))
-        x, y = (page.tags.valueof(code, (0, 1)) for code in (282, 283))
-        unit = UNITS_AN_INCH.get(page.tags.valueof(296, 2))
-        dpi = resolution(x[0] / (x[1] or np.inf), y[0] / (y[1] or np.inf), unit, orientation)
         warnings = list(_compression_warnings(page))
         if page.is_reduced:
             warnings.append("The file calls this picture a reduced copy of another; ask for the original.")
-        pixels = _pixels(path, page, orientation, warnings, progress)
+        pixels = _pixels(path, Place(page, channel), orientation, warnings, progress)
         converted = page.photometric in (PHOTOMETRIC.SEPARATED, PHOTOMETRIC.CIELAB)
         bits = 8 * pixels.itemsize if page.photometric == PHOTOMETRIC.PALETTE else page.bitspersample
-        return Page(pixels, "TIFF", bits, dpi, None if converted else page.iccprofile, tuple(warnings))
+        icc, dpi = None if converted else page.iccprofile, _resolution(page, orientation)
+        return Page(pixels, "TIFF", bits, dpi, icc, tuple(warnings), _label(page, index))
+
+
+def _resolution(page: TiffPage, orientation: int) -> Dpi:
+    x, y = (page.tags.valueof(code, (0, 1)) for code in (282, 283))
+    imagej_unit = IMAGEJ_UNITS_AN_INCH.get((page.parent.imagej_metadata or {}).get("unit", ""))
+    unit = UNITS_AN_INCH.get(page.tags.valueof(296, 2), imagej_unit)
+    return resolution(x[0] / (x[1] or np.inf), y[0] / (y[1] or np.inf), unit, orientation)
+
+
+def _label(page: TiffPage, index: int) -> str:
+    """The first line of ImageJ's label for the picture, or else the PageName tag."""
+    labels = np.atleast_1d((page.parent.imagej_metadata or {}).get("Labels", []))
+    label = labels[index] if index < len(labels) else page.tags.valueof(285, "")
+    return str(label).partition("\n")[0].strip()
 
 
 def _check(page: TiffPage) -> None:
@@ -120,8 +168,6 @@ def _check(page: TiffPage) -> None:
     if any(code not in page.tags for code in _entries(page)[0] & ESSENTIAL):
         raise Unusable(DAMAGED)
     _check_whole(page)
-    if page.photometric in (PHOTOMETRIC.MINISBLACK, PHOTOMETRIC.MINISWHITE) and page.samplesperpixel < 3:
-        raise Unusable(COLOURLESS)
     if page.sampleformat != 1 or not isinstance(page.bitspersample, int) or page.bitspersample > 16:
         raise Unusable(f"holds floating-point, signed or 32-bit samples, a format not read here; {REMEDY}")
     if page.imagedepth > 1 or page.compression not in TIFF.DECOMPRESSORS:
@@ -146,16 +192,19 @@ def _compression_warnings(page: TiffPage) -> tuple[str, ...]:
     return ()
 
 
-def _pixels(path: Path, page: TiffPage, orientation: int, warnings: list[str], progress: Progress) -> Array:
+def _pixels(path: Path, place: Place, orientation: int, warnings: list[str], progress: Progress) -> Array:
+    page = place.directory
     chunky_jpeg = page.compression == COMPRESSION.JPEG and page.planarconfig == 1
     if not chunky_jpeg and (page.compression in JPEGS or page.photometric == PHOTOMETRIC.YCBCR):
         return _through_libtiff(path, page, orientation, progress)
-    to_rgb = _interpreter(page, warnings)
+    interpret = (
+        _grey_interpreter(place, warnings) if page.photometric in GREYS else _interpreter(page, warnings)
+    )
     if page.photometric == PHOTOMETRIC.RGB and page.samplesperpixel == 3 and orientation == 1:
         stored = tiff_rows.whole(page, progress)
         if stored is not None:
             return stored
-    bands = (to_rgb(band) for rows in tiff_rows.bands(page, progress) for band in bands_of(rows))
+    bands = (interpret(band) for rows in tiff_rows.bands(page, progress) for band in bands_of(rows))
     return assemble(bands, page.imagelength, orientation, progress)
 
 
@@ -166,6 +215,24 @@ def _through_libtiff(path: Path, page: TiffPage, orientation: int, progress: Pro
     stored = patiently(lambda: imagecodecs.tiff_decode(path.read_bytes(), page.index, asrgb=True), progress)
     # libtiff has mirrored the picture as if no orientation transposed it.
     return upright(stored, {5: 5, 6: 7, 7: 5, 8: 7}.get(orientation, 1), [], progress)
+
+
+def _grey_interpreter(place: Place, warnings: list[str]) -> Callable[[Array], Array]:
+    """The function that turns a band of this directory's samples into one channel of grey."""
+    page = place.directory
+
+    def to_grey(band: Array) -> Array:
+        band = widen(band.view(np.uint8) if band.dtype == bool else band, page.bitspersample)
+        grey = band[..., place.channel, None]
+        if page.photometric == PHOTOMETRIC.MINISWHITE:
+            grey = ~grey
+        if _grey_channels(page) == page.samplesperpixel:
+            return grey
+        return on_white(
+            np.dstack([grey, band[..., 1]]), warnings, EXTRASAMPLE.ASSOCALPHA in page.extrasamples
+        )
+
+    return to_grey
 
 
 def _interpreter(page: TiffPage, warnings: list[str]) -> Callable[[Array], Array]:
