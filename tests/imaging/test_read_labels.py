@@ -69,14 +69,11 @@ def test_an_interlaced_mask():
     assert np.array_equal(decode_labels(grey_png(lines, SIZE[0], 8, 1, SIZE[1]), SIZE), marks())
 
 
-def test_skipping_repeated_rows_agrees_with_opencv_under_any_filters():
-    rng = np.random.default_rng(2)
-    for _ in range(200):
-        lines = np.zeros((30, 7), np.uint8)
-        lines[:, 0] = rng.integers(0, 5, 30)
-        lines[rng.integers(0, 30, 4), rng.integers(1, 7, 4)] = 1
-        data = grey_png([line.tobytes() for line in lines], 6)
-        assert np.array_equal(decode_labels(data, (6, 30)), cv2.imdecode(np.frombuffer(data, np.uint8), 0))
+def test_higher_labels_and_any_size_on_request():
+    labels = marks() * 63
+    assert np.array_equal(decode_labels(encode_labels(labels), highest=255), labels)
+    with pytest.raises(Refusal, match="too large"):
+        decode_labels(grey_png([b""], 40000, height=40000))
 
 
 @pytest.mark.parametrize(

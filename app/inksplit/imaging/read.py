@@ -14,7 +14,7 @@ from types import ModuleType
 import cv2
 import numpy as np
 
-from inksplit.basics import Array, Cancelled, Progress, Refusal, unwatched
+from inksplit.basics import CONTROL, Array, Cancelled, Plane, Progress, Refusal, unwatched
 from inksplit.imaging import icc as profiles
 from inksplit.imaging.formats.page import DAMAGED, UNKNOWN, Page, Unusable, in_background
 from inksplit.imaging.formats.samples import bands_of
@@ -247,14 +247,17 @@ def _weaknesses(page: Page) -> Iterator[str]:
         yield "The resolution differs across and down the page, so the picture looks stretched."
 
 
-def read_labels(path: Path, size: tuple[int, int]) -> Array:
-    """A mask picture for a scan of this (width, height), as uint8 labels."""
+def read_labels(path: Path, size: tuple[int, int], highest: int = CONTROL) -> Plane:
+    """A mask picture for a scan of this (width, height), as uint8 labels from 0 to `highest`."""
     with reading(path) as file:
-        return decode_labels(file.read(), size, f"The mask {path.name}")
+        return decode_labels(file.read(), size, f"The mask {path.name}", highest)
 
 
-def decode_labels(data: bytes, size: tuple[int, int], subject: str = "The mask") -> Array:
+def decode_labels(
+    data: bytes, size: tuple[int, int] | None = None, subject: str = "The mask", highest: int = CONTROL
+) -> Plane:
+    """`read_labels` for a PNG in memory, of any size unless one is given. A refusal begins with `subject`."""
     from inksplit.imaging.formats import mask
 
     with _refusing(subject):
-        return mask.decode(data, size)
+        return mask.decode(data, size, highest)
