@@ -3,27 +3,16 @@ import pytest
 
 from inksplit.basics import Refusal
 from inksplit.calibration.kernel import fit_kernels
+from inksplit.calibration.matrix import fit_matrix
 from inksplit.calibration.polynomial import expand, fit_polynomial
 from inksplit.calibration.spectra import rmse
 from inksplit.colour import colorimetry as colour
 from inksplit.colour.cielab import delta_e
-from inksplit.colour.lookup import cube, look_up
+from inksplit.colour.lookup import cube
 from inksplit.profiles.build import calibrate
 from inksplit.profiles.standards import weights
 
 RANDOM = np.random.default_rng(0).random((60, 3))
-
-
-def test_srgb_red_and_white_have_their_published_d50_values():
-    lab = colour.srgb_to_lab(np.array([[1.0, 0, 0], [1, 1, 1]]))
-    assert lab == pytest.approx(np.array([[54.29, 80.81, 69.89], [100, 0, 0]]), abs=0.03)
-
-
-def test_the_working_space_clips_nothing_and_keeps_float32():
-    rgb = (RANDOM * 1.6 - 0.3).astype(np.float32)
-    wide = colour.lab_to_wide(colour.srgb_to_lab(rgb))
-    assert wide.dtype == np.float32
-    assert colour.wide_to_srgb(wide) == pytest.approx(rgb, abs=1e-4)
 
 
 @pytest.mark.parametrize("terms", [3, 10, 20, 35])
@@ -47,8 +36,11 @@ def test_a_test_set_chooses_the_degree():
     assert len(fit_polynomial(RANDOM, lab, test=(unseen, linear(unseen))).weights) == 3
 
 
-def test_a_table_of_a_linear_function_is_exact():
-    assert look_up(cube(5).reshape(5, 5, 5, 3), RANDOM) == pytest.approx(RANDOM, abs=1e-5)
+def test_one_spoilt_patch_does_not_steer_the_matrix():
+    lab = colour.srgb_to_lab(RANDOM)
+    spoilt = lab.copy()
+    spoilt[7] += 40
+    assert delta_e(fit_matrix(RANDOM, spoilt).to_lab(RANDOM), lab).mean() < 0.3
 
 
 def test_kernels_learn_from_more_patches_than_centres():

@@ -20,7 +20,8 @@ def test_a_profile_round_trips_exactly(profile, tmp_path):
         assert np.array_equal(copy.to_lab(RGB), profile.to_lab(RGB))
 
 
-def test_a_version_1_file_still_gives_its_colours():
+def test_a_version_1_file_still_gives_its_digest_and_colours():
+    assert load_profile(SAVED).digest.startswith("dd684559f9d67a94")
     lab = load_profile(SAVED).to_lab(np.array([[0.2, 0.3, 0.6]]))
     assert lab[0] == pytest.approx([27.71, 17.33, -63.02], abs=0.01)
 

@@ -75,7 +75,6 @@ def test_spectra_in_percent_are_resampled(tmp_path):
     [
         ("1,2,3,4", "no heading"),
         ("id,R,G,B", "no patches"),
-        (cgats("SAMPLE_ID RGB_R RGB_G RGB_B", "ink 20 40 80"), "0-100 or 0-255"),
         (
             "id,400,420,oops,460,480,500,520,540,560,580,600,620,640,660,680,700\nx" + ",0.5" * 16,
             "even steps",

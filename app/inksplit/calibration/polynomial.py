@@ -7,13 +7,16 @@ from itertools import combinations_with_replacement
 
 import numpy as np
 
-from inksplit.basics import Array, Refusal
+from inksplit.basics import Array, Colours, Refusal
+from inksplit.calibration.kernel import left_out_errors
 from inksplit.colour.cielab import delta_e
 from inksplit.colour.precision import floats
 
 DEGREES = {3: 1, 10: 2, 20: 3, 35: 4}  # by number of terms
 REGULARISATIONS = ("tikhonov", "tsvd", "none")
-_LAMBDAS = np.logspace(-9, 1, 21)
+_LAMBDAS = np.logspace(-9, 1, 21)  # from no effect on RGB on 0-1 to flattening the fit
+_NEGLIGIBLE = 1e-10  # of the largest singular value; a smaller one is rounding error
+_MOST_LEVERAGE = 1 - 1e-9  # at 1, a patch alone decides its own fit and cannot be left out
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,13 +25,14 @@ class Polynomial:
     regularisation: str
     strength: float  # Tikhonov's lambda, or the number of singular values kept
 
-    def __call__(self, rgb: Array) -> Array:
+    def __call__(self, rgb: Colours) -> Array:
+        """(N, outputs): the product XW."""
         rgb = floats(rgb)
         return expand(rgb, len(self.weights)) @ self.weights.astype(rgb.dtype)
 
 
-def expand(rgb: Array, terms: int) -> Array:
-    """The matrix X: R, G, B, or else 1 and every product of them up to the degree."""
+def expand(rgb: Colours, terms: int) -> Array:
+    """The matrix X, (N, terms): R, G, B, or else 1 and every product of them up to the degree."""
     if terms == 3:
         return rgb
     channels = np.ascontiguousarray(rgb.T)
@@ -49,37 +53,45 @@ def _filters(singular: Array, regularisation: str) -> Iterator[tuple[float, Arra
         yield 0.0, np.ones(len(singular))
 
 
+def _solutions(
+    rgb: Colours, values: Array, terms: int, regularisation: str
+) -> Iterator[tuple[Polynomial, Array | None]]:
+    """The fit at each strength, with the values that it gives each patch when that one is left out.
+
+    Those are exact for least squares and Tikhonov; for truncated SVD they hold the kept directions fixed.
+    """
+    left, singular, right = np.linalg.svd(expand(rgb, terms), full_matrices=False)
+    rank = int((singular > singular[0] * _NEGLIGIBLE).sum())
+    left, singular, right = left[:, :rank], singular[:rank], right[:rank]
+    projected = left.T @ values
+    for strength, kept in _filters(singular, regularisation):
+        fit = Polynomial(right.T @ ((kept / singular)[:, None] * projected), regularisation, strength)
+        checkable = (left**2 @ kept).max() < _MOST_LEVERAGE
+        yield fit, values - left_out_errors(values, left, kept) if checkable else None
+
+
 def fit_polynomial(
-    rgb: Array,
+    rgb: Colours,
     values: Array,
     *,
     to_lab: Callable[[Array], Array] = np.asarray,
     terms: int | None = None,
     regularisation: str = "tikhonov",
-    test: tuple[Array, Array] | None = None,
+    test: tuple[Colours, Colours] | None = None,
 ) -> Polynomial:
     """The degree and strength with the least mean Delta E on `test` (RGB, CIELAB), else by leave-one-out.
 
-    `values` is CIELAB, or spectra with the `to_lab` that converts them. Leave-one-out is in closed form:
-    exact for least squares and Tikhonov, and for truncated SVD it holds the kept directions fixed.
+    `values` is the patches' CIELAB, or their spectra with the `to_lab` that converts them.
     """
     best, least, lab = None, np.inf, to_lab(values)
     for count in [terms] if terms else DEGREES:
         if regularisation == "none" and len(rgb) <= count:
             continue
-        left, singular, right = np.linalg.svd(expand(rgb, count), full_matrices=False)
-        rank = int((singular > singular[0] * 1e-10).sum())
-        left, singular, right = left[:, :rank], singular[:rank], right[:rank]
-        projected = left.T @ values
-        for strength, kept in _filters(singular, regularisation):
-            fit = Polynomial(right.T @ ((kept / singular)[:, None] * projected), regularisation, strength)
+        for fit, left_out in _solutions(rgb, values, count, regularisation):
             if test is not None:
                 error = delta_e(to_lab(fit(test[0])), test[1]).mean()
-            elif (freedom := 1 - left**2 @ kept).min() > 1e-9:
-                missed = (values - left @ (kept[:, None] * projected)) / freedom[:, None]
-                error = delta_e(to_lab(values - missed), lab).mean()
             else:
-                continue
+                error = np.inf if left_out is None else delta_e(to_lab(left_out), lab).mean()
             if error < least:
                 best, least = fit, error
     if best is None:

@@ -59,6 +59,7 @@ def _corners(text: str) -> list[float]:
 def _calibrate(args: argparse.Namespace) -> None:
     from inksplit import storage
     from inksplit.profiles.build import calibrate
+    from inksplit.profiles.cautions import profile_warnings
     from inksplit.profiles.profile import save_profile, spread, summary
 
     inputs = (args.picture, args.patches, args.reference, args.test, args.validation)
@@ -80,7 +81,8 @@ def _calibrate(args: argparse.Namespace) -> None:
         device=args.device,
     )
     save_profile(profile, args.output)
-    for note in profile.notes:
+    warnings = profile_warnings(profile)
+    for note in (*profile.notes, *warnings):
         print(note, file=sys.stderr)
     review = profile.review
     assert review is not None
@@ -89,7 +91,7 @@ def _calibrate(args: argparse.Namespace) -> None:
         result = {
             key: getattr(profile, key) for key in ("name", "chart", "model", "held_out_delta_e", "notes")
         }
-        result |= {"digest": profile.digest, "held_out_by": review.method}
+        result |= {"digest": profile.digest, "held_out_by": review.method, "warnings": warnings}
         result |= {key: None if values is None else summary(values) for key, values in errors.items()}
         print(json.dumps(result))
         return
@@ -104,9 +106,13 @@ def _measure(args: argparse.Namespace) -> None:
     from inksplit.calibration.checks import listed
     from inksplit.colour.colorimetry import WAVELENGTHS
     from inksplit.profiles.build import measure
+    from inksplit.profiles.cautions import profile_warnings
     from inksplit.profiles.profile import load_profile
 
-    found = measure(load_profile(args.profile), args.patches, args.illuminant)
+    profile = load_profile(args.profile)
+    found = measure(profile, args.patches, args.illuminant)
+    for warning in profile_warnings(profile):
+        print(warning, file=sys.stderr)
     if found.outside.any():
         print(
             f"Outside the chart's gamut, so less sure: {listed(found.ids, found.outside)}.", file=sys.stderr

@@ -5,9 +5,11 @@ import numpy as np
 from inksplit.basics import Array, Matrix, Vector
 from inksplit.colour.cielab import xyz_to_lab
 
+D65_XY = (0.3127, 0.329)  # its chromaticity, as sRGB states it
+
 # XYZ with Y = 1, for the 2 degree observer.
 D50 = np.array([0.9642, 1.0, 0.8249])  # as ICC.1 states it
-D65 = np.array([0.3127, 0.329, 0.3583]) / 0.329  # from sRGB's x, y and 1 - x - y
+D65 = np.array([*D65_XY, 0.3583]) / D65_XY[1]  # z is 1 - x - y
 
 _XYZ_TO_CONES = np.array([[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]])
 

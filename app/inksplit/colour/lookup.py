@@ -1,4 +1,8 @@
-"""Trilinear interpolation in a table of colours."""
+"""Trilinear interpolation in a table of colours.
+
+Pixels go through `table.py`, which takes a quicker route that rounds differently in the last bit. Stored
+profiles and results depend on each one's rounding.
+"""
 
 import cv2
 import numpy as np

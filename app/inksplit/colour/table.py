@@ -7,7 +7,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from inksplit.basics import Array
+from inksplit.basics import Array, Colours, Image, Pixels
 
 # Closer together near black, where optical density bends fastest. The last lies beyond white, so that
 # every colour has a node on each side of it.
@@ -18,7 +18,7 @@ BLOCK = 128 * ROW  # small enough to stay in the processor's cache
 
 
 @cache
-def lattice() -> Array:
+def lattice() -> Colours:
     """The (65^3, 3) colours at which a function is evaluated."""
     nodes = NODES.astype(np.float32)
     colours = np.empty((SIDE, SIDE, SIDE, 3), np.float32)
@@ -33,16 +33,18 @@ def _places(full: int) -> Array:
     return np.interp(np.arange(full + 1) / full, NODES, np.arange(SIDE)).astype(np.float32)
 
 
-def full_scale(pixels: Array) -> int:
+def full_scale(pixels: Pixels) -> int:
+    """The value of white: 255 or 65,535."""
     return int(np.iinfo(pixels.dtype).max)
 
 
-def to_floats(pixels: Array) -> Array:
+def to_floats(pixels: Pixels) -> Image:
+    """A file's values on 0-1."""
     return pixels * np.float32(1 / full_scale(pixels))
 
 
-def to_integers(colours: Array, dtype: np.dtype) -> Array:
-    """Rounded, and clipped: the only place where colours are."""
+def to_integers(colours: Image, dtype: np.dtype) -> Pixels:
+    """Colours on 0-1 as uint8 or uint16, rounded and clipped. Nothing earlier clips them."""
     depth = cv2.CV_8U if dtype == np.uint8 else cv2.CV_16U
     flat = colours.reshape(len(colours), -1)
     return cv2.addWeighted(flat, float(np.iinfo(dtype).max), flat, 0, 0, dtype=depth).reshape(colours.shape)
@@ -64,7 +66,8 @@ class Table:
         stacked = planes.reshape(SIDE * SIDE, SIDE, 4)
         return Table(stacked, stacked[SIDE:] - stacked[:-SIDE])
 
-    def _block(self, pixels: Array) -> Array:
+    def _block(self, pixels: Pixels) -> Array:
+        """Bilinear in red and green within the plane below, plus blue's share of the rise to the next."""
         red, green, blue = (cv2.LUT(plane, _places(full_scale(pixels))) for plane in cv2.split(pixels))
         below = np.floor(blue)
         blue -= below
@@ -89,11 +92,13 @@ class Table:
         assert out is not None
         return out.reshape(*pixels.shape[:-1], out.shape[-1])
 
-    def colours(self, pixels: Array) -> Array:
+    def colours(self, pixels: Pixels) -> Image:
+        """The three values for each pixel."""
         return self.apply(pixels, without_alpha)
 
 
 def without_alpha(values: Array) -> Array:
+    """(height, width, 4) without the fourth channel, which is there only for speed."""
     return cv2.cvtColor(values, cv2.COLOR_RGBA2RGB)
 
 

@@ -1,22 +1,26 @@
 """ICC colour profiles: reading them, making standard ones, and converting for display."""
 
+import io
 import struct
 from functools import lru_cache
 
 import numpy as np
 
 from inksplit.basics import Array
+from inksplit.colour import srgb
+from inksplit.colour.adaptation import D50, D65_XY, bradford
+from inksplit.colour.colorimetry import SRGB_PRIMARIES, primaries_to_xyz
 
-# Chromaticities x, y of white, red, green and blue.
+# Chromaticities x, y of white, red, green and blue, from the standard that each is named after.
 Primaries = tuple[float, ...]
-SRGB = (0.3127, 0.329, 0.64, 0.33, 0.3, 0.6, 0.15, 0.06)
-ADOBE_RGB = (0.3127, 0.329, 0.64, 0.33, 0.21, 0.71, 0.15, 0.06)
-DISPLAY_P3 = (0.3127, 0.329, 0.68, 0.32, 0.265, 0.69, 0.15, 0.06)
-REC_2020 = (0.3127, 0.329, 0.708, 0.292, 0.17, 0.797, 0.131, 0.046)
+SRGB = (*D65_XY, *SRGB_PRIMARIES)
+ADOBE_RGB = (*D65_XY, 0.64, 0.33, 0.21, 0.71, 0.15, 0.06)
+DISPLAY_P3 = (*D65_XY, 0.68, 0.32, 0.265, 0.69, 0.15, 0.06)
+REC_2020 = (*D65_XY, 0.708, 0.292, 0.17, 0.797, 0.131, 0.046)
 
-_BRADFORD = np.array([[0.8951, 0.2664, -0.1614], [-0.7502, 1.7135, 0.0367], [0.0389, -0.0685, 1.0296]])
-_D50 = np.array([0.9642, 1.0, 0.8249])
-_SRGB_CURVE = (2.4, 1 / 1.055, 0.055 / 1.055, 1 / 12.92, 0.04045)
+# As the parameters g, a, b, c and d of ICC.1's parametric curve of type 3.
+_SRGB_CURVE = (srgb.GAMMA, 1 / (1 + srgb.OFFSET), srgb.OFFSET / (1 + srgb.OFFSET), 1 / srgb.SLOPE, srgb.KNEE)
+_ADOBE_GAMMA = 563 / 256  # 2.2, as Adobe's specification rounds it
 
 
 def to_srgb(rgb: Array, icc: bytes | None) -> Array:
@@ -66,19 +70,14 @@ def describes(icc: bytes, space: str) -> bool:
 
 
 def name_of(icc: bytes) -> str:
-    """The profile's own description (ICC.1:2022, 9.2.43), as one line."""
-    text = ""
-    for start in range(132, min(132 + 12 * int.from_bytes(icc[128:132]), len(icc) - 12), 12):
-        signature, offset, length = struct.unpack_from(">4sII", icc, start)
-        if signature == b"desc":
-            tag = icc[offset : offset + length]
-            if tag.startswith(b"mluc"):
-                text = tag[int.from_bytes(tag[24:28]) :][: int.from_bytes(tag[20:24])].decode(
-                    "utf-16-be", "replace"
-                )
-            else:
-                text = tag[12:].partition(b"\0")[0].decode("latin-1")
-    return " ".join(text.replace("\0", " ").split()) or "Unnamed profile"
+    """The profile's own description, as one line."""
+    from PIL import ImageCms
+
+    try:
+        text = ImageCms.ImageCmsProfile(io.BytesIO(icc)).profile.profile_description or ""
+    except (OSError, ValueError):
+        text = ""
+    return " ".join(text.split()) or "Unnamed profile"
 
 
 def srgb_profile() -> bytes:
@@ -86,7 +85,7 @@ def srgb_profile() -> bytes:
 
 
 def adobe_rgb_profile() -> bytes:
-    return matrix_profile("Compatible with Adobe RGB (1998)", ADOBE_RGB, 563 / 256)
+    return matrix_profile("Compatible with Adobe RGB (1998)", ADOBE_RGB, _ADOBE_GAMMA)
 
 
 @lru_cache(16)
@@ -95,28 +94,36 @@ def matrix_profile(name: str, primaries: Primaries, gamma: float | None = None) 
 
     Written out here because LittleCMS stamps its profiles with the time, the platform and its version.
     """
+    x, y = primaries[:2]
+    white = np.array([x, y, 1 - x - y]) / y
+    adapt = bradford(white)
+    red, green, blue = (adapt @ primaries_to_xyz(primaries[2:], white)).T
+    curve = _numbers(struct.pack(">4s4xH2x", b"para", 0 if gamma else 3), (gamma,) if gamma else _SRGB_CURVE)
+    points = {b"wtpt": D50, b"rXYZ": red, b"gXYZ": green, b"bXYZ": blue}
+    return _assemble(
+        {
+            b"desc": _words(name),
+            b"cprt": _words("No copyright"),
+            b"chad": _numbers(b"sf32\0\0\0\0", adapt),
+            **{tag: _numbers(b"XYZ \0\0\0\0", point) for tag, point in points.items()},
+            **dict.fromkeys((b"rTRC", b"gTRC", b"bTRC"), curve),
+        }
+    )
 
-    def numbers(kind: bytes, values: Array | tuple[float, ...]) -> bytes:
-        return kind + np.rint(np.ravel(values) * 65536).astype(">i4").tobytes()
 
-    def words(text: str) -> bytes:
-        coded = text.encode("utf-16-be")
-        return struct.pack(">4s4xII4sII", b"mluc", 1, 12, b"enUS", len(coded), 28) + coded
+def _numbers(prefix: bytes, values: Array | tuple[float, ...]) -> bytes:
+    """As ICC.1's s15Fixed16Number."""
+    return prefix + np.rint(np.ravel(values) * 65536).astype(">i4").tobytes()
 
-    x, y = np.reshape(primaries, (4, 2)).T
-    xyz = np.array([x / y, np.ones(4), (1 - x - y) / y])
-    white, corners = xyz[:, 0], xyz[:, 1:]
-    adapt = np.linalg.solve(_BRADFORD, np.diag(_BRADFORD @ _D50 / (_BRADFORD @ white)) @ _BRADFORD)
-    red, green, blue = (adapt @ (corners * np.linalg.solve(corners, white))).T
-    curve = numbers(struct.pack(">4s4xH2x", b"para", 0 if gamma else 3), (gamma,) if gamma else _SRGB_CURVE)
-    points = {b"wtpt": _D50, b"rXYZ": red, b"gXYZ": green, b"bXYZ": blue}
-    tags = {
-        b"desc": words(name),
-        b"cprt": words("No copyright"),
-        b"chad": numbers(b"sf32\0\0\0\0", adapt),
-        **{tag: numbers(b"XYZ \0\0\0\0", point) for tag, point in points.items()},
-        **dict.fromkeys((b"rTRC", b"gTRC", b"bTRC"), curve),
-    }
+
+def _words(text: str) -> bytes:
+    """As ICC.1's multiLocalizedUnicodeType, with one record."""
+    coded = text.encode("utf-16-be")
+    return struct.pack(">4s4xII4sII", b"mluc", 1, 12, b"enUS", len(coded), 28) + coded
+
+
+def _assemble(tags: dict[bytes, bytes]) -> bytes:
+    """A header of 128 bytes, the table of tags, and their data (ICC.1, clause 7)."""
     table, body, start = struct.pack(">I", len(tags)), b"", 132 + 12 * len(tags)
     for signature, data in tags.items():
         table += struct.pack(">4sII", signature, start + len(body), len(data))
@@ -124,4 +131,4 @@ def matrix_profile(name: str, primaries: Primaries, gamma: float | None = None) 
     header = struct.pack(
         ">I4xI12s6H4s28x", start + len(body), 0x04300000, b"mntrRGB XYZ ", 2000, 1, 1, 0, 0, 0, b"acsp"
     )
-    return numbers(header, _D50).ljust(128, b"\0") + table + body
+    return _numbers(header, D50).ljust(128, b"\0") + table + body

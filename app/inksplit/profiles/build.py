@@ -8,15 +8,15 @@ from pathlib import Path
 import numpy as np
 
 from inksplit import storage
-from inksplit.basics import Array, File, Progress, Refusal, unwatched
+from inksplit.basics import Array, Colours, File, Progress, Refusal, Values, unwatched
 from inksplit.calibration import checks
 from inksplit.calibration.chart import LAYOUTS
 from inksplit.calibration.matrix import fit_matrix
 from inksplit.calibration.model import (
     MODELS,
+    FitSettings,
     Model,
     Patches,
-    Recipe,
     estimate,
     fit_model,
     fold_count,
@@ -29,25 +29,30 @@ from inksplit.colour.colorimetry import spectra_to_lab
 from inksplit.imaging.read import read_scan
 from inksplit.imaging.scan import Scan
 from inksplit.profiles.explanation import describe_polynomial
-from inksplit.profiles.pairing import locate, pair_table, read_chart, recorded_rgb
+from inksplit.profiles.pairing import check_scale, locate, pair_table, read_chart, recorded_rgb
 from inksplit.profiles.profile import Profile, Review
-from inksplit.profiles.standards import EDITIONS, colorchecker, weights
-from inksplit.profiles.tables import Table, read_table
+from inksplit.profiles.standards import EDITIONS, colorchecker, reference_lab, weights
+from inksplit.profiles.tables import PatchTable, read_table
 from inksplit.repeatable import repeatable
+
+_MORE_THAN_COLORCHECKER = 200  # patches in a reference, from which the chart is taken for an IT8
+_FURTHEST_CORNER = 1e6  # pixels
 
 
 @dataclass(frozen=True, eq=False)
 class Measurement:
+    """Device colours as a profile sees them."""
+
     ids: tuple[str, ...]
-    lab: Array
+    lab: Colours
     spectra: Array | None  # estimated, at WAVELENGTHS
-    outside: Array  # whether each colour is outside the chart's gamut
+    outside: Values  # whether each colour is outside the chart's gamut
 
 
 @dataclass(frozen=True, eq=False)
-class _Source:
+class _PairedChart:
     patches: Patches
-    reference: Table
+    reference: PatchTable
     chart: str
     notes: tuple[str, ...] = ()
 
@@ -96,8 +101,11 @@ def calibrate(
 
     training = _in_order(source.patches)
     tuning, unseen = (_further(Path(path), source) if path else None for path in (test, validation))
-    recipe = Recipe(model, weights(), terms, regularisation or "tikhonov", tuning)
-    fit, review = _best(training, recipe, unseen, progress)
+    settings = FitSettings(model, weights(), terms, regularisation or "tikhonov", tuning)
+    if model == "auto":
+        settings = _better_model(training, settings, lambda share: progress(share / 2))
+    fit = fit_model(training, settings)
+    review = _review(fit, training, settings, unseen, lambda share: progress((1 + share) / 2))
     return Profile(
         name=name or device or Path(sources[0][0]).stem,
         device=device,
@@ -116,6 +124,7 @@ def measure(profile: Profile, patches: File, illuminant: str = "D50") -> Measure
     """The colour of each row of a table of device RGB. Other illuminants than D50 need spectra."""
     light, table = weights(illuminant), read_table(Path(patches))
     rgb = recorded_rgb(table)
+    check_scale(table, reference_lab(table) if table.has_reference else None)
     spectra = profile.to_spectra(rgb)
     if illuminant.upper() == "D50":
         lab = profile.to_lab(rgb)
@@ -136,12 +145,12 @@ def _check_choices(**choices: object) -> None:
             raise Refusal(f"{choice} is no choice for {what}; choose {', '.join(map(str, allowed))}.")
 
 
-def _built_in(edition: str | None, read: Callable[[Table], _Source]) -> _Source:
+def _built_in(edition: str | None, read: Callable[[PatchTable], _PairedChart]) -> _PairedChart:
     """Under the given edition of the ColorChecker, or else the one that fits better."""
     if edition:
         return read(colorchecker(edition))
 
-    def misfit(source: _Source) -> float:
+    def misfit(source: _PairedChart) -> float:
         rgb, lab = source.patches.rgb, source.patches.lab
         return float(delta_e(fit_matrix(rgb, lab).to_lab(rgb), lab).mean())
 
@@ -154,17 +163,21 @@ def _from_picture(
     scan: Scan,
     chart: str | None,
     corners: Sequence[float] | Array | None,
-    given: Table | None,
+    given: PatchTable | None,
     edition: str | None,
-) -> _Source:
-    chart = chart or ("it8" if given and len(given.ids) > 200 and corners is not None else "colorchecker")
+) -> _PairedChart:
+    chart = chart or (
+        "it8"
+        if given and len(given.ids) > _MORE_THAN_COLORCHECKER and corners is not None
+        else "colorchecker"
+    )
     if chart == "it8" and given is None:
         raise Refusal(
             "Each batch of IT8 charts has its own reference values; give the chart's reference file."
         )
     if corners is not None:
         corners = np.array(corners, float)
-        if corners.size != 8 or not (np.abs(corners) < 1e6).all():
+        if corners.size != 8 or not (np.abs(corners) < _FURTHEST_CORNER).all():
             raise Refusal("The corners are not four points in the picture; give x,y for each of the four.")
         corners = corners.reshape(4, 2)
     if corners is None and chart == "it8":
@@ -173,16 +186,16 @@ def _from_picture(
         )
     placed = locate(scan) if corners is None else corners
 
-    def read(reference: Table) -> _Source:
+    def read(reference: PatchTable) -> _PairedChart:
         patches, notes = read_chart(scan, chart, placed, reference)
-        return _Source(patches, reference, f"{LAYOUTS[chart].name}, {len(patches.ids)} patches", notes)
+        return _PairedChart(patches, reference, f"{LAYOUTS[chart].name}, {len(patches.ids)} patches", notes)
 
     return read(given) if given else _built_in(edition, read)
 
 
-def _from_table(table: Table, given: Table | None, edition: str | None) -> _Source:
+def _from_table(table: PatchTable, given: PatchTable | None, edition: str | None) -> _PairedChart:
     recorded_rgb(table)
-    if given is None and (table.lab is not None or table.spectra is not None):
+    if given is None and table.has_reference:
         given = table
     if given is None and len(table.ids) != 24:
         raise Refusal(
@@ -190,11 +203,13 @@ def _from_table(table: Table, given: Table | None, edition: str | None) -> _Sour
             "the 24 of a ColorChecker; give a reference file."
         )
 
-    def read(reference: Table) -> _Source:
+    notes = (f"The RGB values in {table.name} were read as 0-100.",) if table.scale_in_doubt else ()
+
+    def read(reference: PatchTable) -> _PairedChart:
         patches = _in_order(pair_table(table, reference))
         checks.check_range(patches)
         checks.check_table(patches, reference.name)
-        return _Source(patches, reference, f"Table of {len(patches.ids)} patches")
+        return _PairedChart(patches, reference, f"Table of {len(patches.ids)} patches", notes)
 
     return read(given) if given else _built_in(edition, read)
 
@@ -204,10 +219,10 @@ def _in_order(patches: Patches) -> Patches:
     return patches.take(np.lexsort(np.hstack([patches.rgb, patches.lab]).T))
 
 
-def _further(path: Path, source: _Source) -> Patches:
+def _further(path: Path, source: _PairedChart) -> Patches:
+    """Test or validation patches, none of which may be among those fitted."""
     table = read_table(path)
-    own = table.lab is not None or table.spectra is not None
-    patches = _in_order(pair_table(table, table if own else source.reference))
+    patches = _in_order(pair_table(table, table if table.has_reference else source.reference))
     seen = {(label, *rgb) for label, rgb in zip(source.patches.ids, source.patches.rgb)}
     if (repeats := np.array([(label, *rgb) in seen for label, rgb in zip(patches.ids, patches.rgb)])).any():
         raise Refusal(
@@ -217,36 +232,36 @@ def _further(path: Path, source: _Source) -> Patches:
     return patches
 
 
-def _best(
-    training: Patches, recipe: Recipe, unseen: Patches | None, progress: Progress
-) -> tuple[Model, Review]:
-    recipes = [replace(recipe, model=m) for m in ("kernel", "matrix")] if recipe.model == "auto" else [recipe]
-    if len(recipes) > 1:
-        # Spectra take most of the time and play no part in the choice.
-        bare, test = replace(training, spectra=None), recipe.test
+def _better_model(training: Patches, settings: FitSettings, progress: Progress) -> FitSettings:
+    """Kernel or matrix: whichever has the lower mean Delta E on the test patches, or else held out."""
+    choices = [replace(settings, model=model) for model in ("kernel", "matrix")]
+    bare = replace(training, spectra=None)  # spectra take most of the time and play no part in the choice
 
-        def error(each: Recipe) -> float:
-            if test is not None:
-                return float(delta_e(estimate(fit_model(bare, each), test).lab, test.lab).mean())
-            before = recipes.index(each)
-            found = held_out(bare, each, lambda share: progress((before + share) / 4))
-            return float(delta_e(found.lab, bare.lab).mean())
+    def error(choice: FitSettings) -> float:
+        if (test := settings.test) is not None:
+            return float(delta_e(estimate(fit_model(bare, choice), test).lab, test.lab).mean())
+        found = held_out(bare, choice, lambda share: progress((choices.index(choice) + share) / len(choices)))
+        return float(delta_e(found.lab, bare.lab).mean())
 
-        recipe = min(recipes, key=error)
-    fit = fit_model(training, recipe)
+    return min(choices, key=error)
+
+
+def _review(
+    fit: Model, training: Patches, settings: FitSettings, unseen: Patches | None, progress: Progress
+) -> Review:
+    """The errors on the `unseen` patches, or else on the training patches, each held out."""
     if unseen is not None:
         truth, found, method = unseen, estimate(fit, unseen), f"{len(unseen.ids)} validation patches"
     else:
-        truth, found = training, held_out(training, recipe, lambda share: progress((1 + share) / 2))
-        folds = fold_count(training)
+        truth, found, folds = training, held_out(training, settings, progress), fold_count(training)
         method = (
             "leaving out each patch in turn" if folds >= checks.FEWEST else f"{folds}-fold cross-validation"
         )
     review = Review(method, truth.ids, truth.lab.round(3), found.lab.round(3))
     if truth.spectra is None or found.spectra is None:
-        return fit, review
-    colours = delta_e(spectra_to_lab(found.spectra, recipe.weights), truth.lab)
-    return fit, replace(
+        return review
+    colours = delta_e(spectra_to_lab(found.spectra, settings.weights), truth.lab)
+    return replace(
         review, rmse=rmse(truth.spectra, found.spectra).round(5), spectral_delta_e=colours.round(3)
     )
 

@@ -1,4 +1,4 @@
-"""The examiner's profiles, kept between sessions as copies named by their digest."""
+"""The examiner's profiles, kept between runs as copies named by their digest."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -26,10 +26,12 @@ def profiles() -> list[Profile]:
 
 
 def add(profile: Profile) -> None:
+    """Keep a copy; adding a profile twice keeps one."""
     save_profile(profile, _place(profile))
 
 
 def holds(profile: Profile) -> bool:
+    """Whether the profile was added, and so can be removed."""
     return _place(profile).is_file()
 
 

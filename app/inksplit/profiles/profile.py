@@ -10,7 +10,7 @@ import msgspec
 import numpy as np
 
 from inksplit import storage
-from inksplit.basics import Array, File, Refusal
+from inksplit.basics import Array, Colours, File, Refusal, Values
 from inksplit.calibration.model import Model
 from inksplit.colour.cielab import delta_e
 from inksplit.colour.colorimetry import WAVELENGTHS
@@ -20,7 +20,8 @@ from inksplit.profiles.explanation import explain_icc, explain_model
 
 FORMAT, VERSION = "InkSplit profile", 1
 FILTER = "Profiles (*.json *.icc *.icm);;All files (*)"
-_LARGEST = 64 * 2**20
+_MOST_MEGABYTES = 64
+_MOST_VALUES = 2_000_000  # in the JSON; a profile of 10,000 patches with spectra has under 150,000
 _BATCH = 16384  # colours at a time, which keeps the work in the processor's cache
 
 
@@ -30,13 +31,20 @@ class Review:
 
     method: str
     ids: tuple[str, ...]
-    reference: Array  # CIELAB
-    estimated: Array
-    rmse: Array | None = None  # of each patch's reflectance
-    spectral_delta_e: Array | None = None  # of the colour of each estimated reflectance
+    reference: Colours  # CIELAB
+    estimated: Colours
+    rmse: Values | None = None  # of each patch's reflectance
+    spectral_delta_e: Values | None = None  # of the colour of each estimated reflectance
+
+    def __post_init__(self) -> None:
+        count = len(self.ids)
+        if not count or not self.reference.shape == self.estimated.shape == (count, 3):
+            raise ValueError("the profile's patches are incomplete")
+        if any(each is not None and each.shape != (count,) for each in (self.rmse, self.spectral_delta_e)):
+            raise ValueError("the profile's errors are incomplete")
 
     @property
-    def delta_e(self) -> Array:
+    def delta_e(self) -> Values:
         return delta_e(self.reference, self.estimated)
 
 
@@ -64,16 +72,12 @@ class Profile:
         try:
             with np.errstate(all="ignore"):
                 lab, spectra, outside = self.to_lab(grey), self.to_spectra(grey), self.outside(grey)
-        except (ArithmeticError, LookupError, RuntimeError) as error:
+        except (ArithmeticError, LookupError, RuntimeError, TypeError) as error:
             raise ValueError("the profile cannot be applied") from error
-        if not np.isfinite(lab + outside[:, None]).all():
+        if lab.shape != grey.shape or not np.isfinite(lab + outside[:, None]).all():
             raise ValueError("the profile gives no colour")
         if spectra is not None and spectra.shape != (2, len(WAVELENGTHS)):
             raise ValueError("the profile gives no spectrum")
-        if (review := self.review) and not (
-            review.reference.shape == review.estimated.shape == (len(review.ids), 3)
-        ):
-            raise ValueError("the profile's patches are incomplete")
 
     @cached_property
     def digest(self) -> str:
@@ -88,18 +92,18 @@ class Profile:
     def __hash__(self) -> int:
         return hash(self.digest)
 
-    def to_lab(self, rgb: Array) -> Array:
+    def to_lab(self, rgb: Colours) -> Colours:
         """CIELAB under D50."""
         if self.fit is None:
             assert self.icc is not None
             return icc.to_lab(self.icc, floats(rgb))
         return np.concatenate([self.fit.to_lab(part) for part in _batches(rgb)])
 
-    def to_spectra(self, rgb: Array) -> Array | None:
+    def to_spectra(self, rgb: Colours) -> Array | None:
         """Estimated reflectance at WAVELENGTHS, where the chart's reference had spectra."""
         return None if self.fit is None else self.fit.to_spectra(np.asarray(rgb, float))
 
-    def outside(self, rgb: Array) -> Array:
+    def outside(self, rgb: Colours) -> Values:
         """Above 1 outside the chart's gamut. An ICC profile records no chart, and gives 0."""
         if self.fit is None:
             return np.zeros(len(rgb), np.float32)
@@ -108,7 +112,7 @@ class Profile:
     def explain(self) -> list[str]:
         """Paragraphs for the report."""
         if self.fit is None:
-            return explain_icc()
+            return explain_icc(icc.chart_errors(self.icc or b""))
         paragraphs = explain_model(self.fit)
         if self.review is not None:
             paragraphs.append(
@@ -119,16 +123,18 @@ class Profile:
         return [*paragraphs, *self.notes]
 
 
-def summary(errors: Array) -> dict[str, float]:
+def summary(errors: Values) -> dict[str, float]:
+    """The figures that Jetsu et al. give for a set of errors."""
     figures = {"mean": errors.mean(), "deviation": errors.std(), "maximum": errors.max()}
     return {name: round(float(value), 5) for name, value in figures.items()}
 
 
-def spread(errors: Array, decimals: int) -> str:
+def spread(errors: Values, decimals: int) -> str:
+    """`summary`, in words."""
     return ", ".join(f"{name} {value:.{decimals}f}" for name, value in summary(errors).items())
 
 
-def _batches(rgb: Array) -> list[Array]:
+def _batches(rgb: Colours) -> list[Array]:
     return np.array_split(floats(rgb), len(rgb) // _BATCH + 1)
 
 
@@ -147,6 +153,7 @@ class _File:
 
 
 def save_profile(profile: Profile, path: File) -> None:
+    """As JSON, with a digest by which an edit or damage is noticed."""
     if Path(path).suffix.lower() != ".json":
         raise Refusal(f"A profile is a JSON file, and {Path(path).name} is not; end its name in .json.")
     with storage.replacing(Path(path)) as file:
@@ -157,28 +164,37 @@ def load_profile(path: File) -> Profile:
     """InkSplit's JSON or an ICC profile, whatever the file is called."""
     path = Path(path)
     with storage.reading(path) as file:
-        data = file.read(_LARGEST + 1)
-    foreign = Refusal(
-        f"{path.name} is neither an InkSplit profile nor an ICC profile; choose one of those, or build a "
-        "profile from a chart."
-    )
-    if len(data) > _LARGEST:
-        raise Refusal(f"{path.name} is over 64 MB, too large for a profile; choose a .json or .icc profile.")
-    damaged = Refusal(f"The profile {path.name} is damaged or was edited; restore it or build it again.")
+        data = file.read(_MOST_MEGABYTES * 2**20 + 1)
+    if len(data) > _MOST_MEGABYTES * 2**20:
+        raise Refusal(
+            f"{path.name} is over {_MOST_MEGABYTES} MB, too large for a profile; choose a .json or .icc "
+            "profile."
+        )
     try:
-        if data[36:40] == b"acsp":
-            name, device, date = icc.describe(data, path.name)
-            return Profile(name or path.stem, device, date, "not recorded", "ICC profile", None, icc=data)
-        if FORMAT.encode() not in data:
-            raise foreign
-        heading = storage.from_json(data, _Heading)
-        if heading.format != FORMAT:
-            raise foreign
-        if heading.version > VERSION:
-            raise Refusal(f"The profile {path.name} was made by a newer InkSplit; update InkSplit to use it.")
-        saved = storage.from_json(data, _File)
-    except (msgspec.DecodeError, ValueError, RecursionError) as error:
-        raise damaged from error
+        return _from_icc(data, path) if icc.is_icc(data) else _from_json(data, path.name)
+    except (msgspec.DecodeError, ValueError, OverflowError, RecursionError) as error:
+        raise Refusal(
+            f"The profile {path.name} is damaged or was edited; restore it or build it again."
+        ) from error
+
+
+def _from_icc(data: bytes, path: Path) -> Profile:
+    name, device, date = icc.describe(data, path.name)
+    return Profile(name or path.stem, device, date, "not recorded", "ICC profile", None, icc=data)
+
+
+def _from_json(data: bytes, name: str) -> Profile:
+    heading = storage.from_json(data, _Heading) if FORMAT.encode() in data else _Heading()
+    if heading.format != FORMAT:
+        raise Refusal(
+            f"{name} is neither an InkSplit profile nor an ICC profile; choose one of those, or build a "
+            "profile from a chart."
+        )
+    if heading.version > VERSION:
+        raise Refusal(f"The profile {name} was made by a newer InkSplit; update InkSplit to use it.")
+    if sum(map(data.count, (b",", b"[", b"{"))) > _MOST_VALUES:  # counted before any of them takes memory
+        raise Refusal(f"{name} holds over {_MOST_VALUES:,} values, too many for a profile; build it again.")
+    saved = storage.from_json(data, _File)
     if saved.digest != saved.profile.digest:
-        raise damaged
+        raise ValueError("the digest does not agree")
     return saved.profile

@@ -6,10 +6,10 @@ from functools import cache
 import numpy as np
 
 from inksplit import storage
-from inksplit.basics import Array, Refusal
-from inksplit.calibration.spectra import bend
+from inksplit.basics import Array, Colours, Refusal
+from inksplit.calibration.spectra import match_colour
 from inksplit.colour.colorimetry import spectra_to_lab
-from inksplit.profiles.tables import Table, read_table
+from inksplit.profiles.tables import PatchTable, read_table
 
 EDITIONS = {"after-2014": "November 2014 and later", "before-2014": "before November 2014"}
 
@@ -21,6 +21,7 @@ def _curves(name: str) -> dict[str, Array]:
 
 
 def illuminants() -> list[str]:
+    """The names that `weights` takes."""
     return list(_curves("illuminants"))
 
 
@@ -34,16 +35,16 @@ def weights(illuminant: str = "D50") -> Array:
     return products / products.sum(0)
 
 
-def colorchecker(edition: str) -> Table:
+def colorchecker(edition: str) -> PatchTable:
     """X-Rite's CIELAB for the edition, with average measured spectra bent slightly to agree with it."""
     table = read_table(storage.resource(f"colour/colorchecker-{edition}.csv"))
     assert table.lab is not None
-    spectra = bend(np.array(list(_curves("colorchecker-spectra").values())), table.lab, weights())
+    spectra = match_colour(np.array(list(_curves("colorchecker-spectra").values())), table.lab, weights())
     return replace(table, name=f"the built-in ColorChecker values ({EDITIONS[edition]})", spectra=spectra)
 
 
-def reference_lab(table: Table) -> Array:
-    """From spectra where there are any, since a file's own CIELAB may be for another illuminant."""
+def reference_lab(table: PatchTable) -> Colours:
+    """The patches' true CIELAB (D50, 2 degrees), from their spectra where there are any."""
     if table.spectra is not None:
         return spectra_to_lab(table.spectra, weights())
     if table.lab is None:

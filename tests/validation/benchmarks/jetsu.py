@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from inksplit.basics import Array, Refusal
-from inksplit.calibration.model import Patches, Recipe, estimate, fit_model
+from inksplit.calibration.model import FitSettings, Patches, estimate, fit_model
 from inksplit.calibration.polynomial import REGULARISATIONS, fit_polynomial
 from inksplit.calibration.spectra import rmse
 from inksplit.colour.cielab import delta_e
@@ -46,7 +46,7 @@ def figures(errors: Array, decimals: int, terms: object) -> str:
 def row(training: Patches, test: Patches, validation: Patches, method: str) -> str:
     to_lab = partial(spectra_to_lab, weights=weights())
     if method == "kernel":
-        found = estimate(fit_model(training, Recipe("kernel", weights())), validation)
+        found = estimate(fit_model(training, FitSettings("kernel", weights())), validation)
         lab, spectra, terms = found.lab, found.spectra, ("-", "-")
     else:
         fit = partial(fit_polynomial, training.rgb, regularisation=method, test=(test.rgb, test.lab))
