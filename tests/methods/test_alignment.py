@@ -121,7 +121,7 @@ def test_warping_gives_the_band_back_whatever_the_tiles(shrink):
     width, height = SIZE[0] // shrink, SIZE[1] // shrink
     whole, reached = warp(capture, alignment, (0, 0, width, height), shrink)
     truth = infrared().reshape(height, shrink, width, shrink, 1).mean((1, 3))
-    assert np.percentile(abs(whole / 255 - truth)[2:-2, 2:-2], 95) < 0.04
+    assert abs(whole / 255 - truth)[2:-2, 2:-2].mean() < 0.02
     rng = np.random.default_rng(shrink)
     for _ in range(20):
         (left, right), (top, bottom) = (

@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 
 from inksplit.basics import Pixels, Plane
-from inksplit.methods.alignment.levels import Levels, cut, level_within, size_of
+from inksplit.methods.alignment.levels import Levels, cut, grey, level_within, size_of
 from inksplit.methods.alignment.transform import Alignment
 from inksplit.methods.alignment.warp import warp
 
@@ -27,6 +27,7 @@ def unshared_marks(scan: Levels, capture: Levels, alignment: Alignment, level: i
         return 0.0, 0.0
     our_marks, our_paper = _marks_and_paper(ours, inside)
     their_marks, their_paper = _marks_and_paper(theirs, inside)
+    our_paper &= grey(ours) > np.percentile(grey(ours)[inside], 95) / 2  # a wide blot is even, but no paper
     return _share(our_marks != 0, their_paper), _share(their_marks != 0, our_paper)
 
 
