@@ -1,10 +1,12 @@
 """Pictures and files made for the tests of reading."""
 
 import io
+import struct
 import zlib
 
 import numpy as np
 import pytest
+import tifffile
 from PIL import Image
 
 from inksplit.basics import Refusal
@@ -35,6 +37,34 @@ def saved(pixels, kind, mode=None, **options):
     image = Image.fromarray(np.ascontiguousarray(pixels))
     (image.convert(mode) if mode else image).save(file, kind, **options)
     return file.getvalue()
+
+
+def tiff(pixels, orientation=1, **options):
+    file = io.BytesIO()
+    options = {"photometric": "rgb", "extratags": [(274, "H", 1, orientation)]} | options
+    if options.get("planarconfig") == "separate":
+        pixels = np.moveaxis(pixels, 2, 0)
+    tifffile.imwrite(file, np.ascontiguousarray(pixels), **options)
+    return file.getvalue()
+
+
+def rationals(code, values, kind="2I"):
+    return code, kind, len(values), [part for value in values for part in (round(value * 1e4), 10000)]
+
+
+def fed(jpeg, stated):
+    """A baseline JPEG as a sheet feeder writes it: `stated` in the header, and the height at the end."""
+    at = jpeg.index(b"\xff\xc0") + 5
+    ending = b"\xff\xdc\0\4" + jpeg[at : at + 2] + b"\xff\xd9"
+    return jpeg[:at] + stated.to_bytes(2) + jpeg[at + 2 : -2] + ending
+
+
+def gain_map(gains, area=(0, 0, 64, 96), step=1, planes=1):
+    """The DNG opcode for a grid (down, across, planes) that spans the picture."""
+    down, across, depth = gains.shape
+    grid = down, across, 1 / max(down - 1, 1), 1 / max(across - 1, 1), 0, 0, depth
+    body = struct.pack(">10I4dI", *area, 0, planes, step, step, *grid) + gains.astype(">f4").tobytes()
+    return struct.pack(">4I", 9, 0x01030000, 1, len(body)) + body
 
 
 def exif(tags):
@@ -76,14 +106,16 @@ def pdf_image(pixels, entries="/ColorSpace/DeviceRGB", data=None, packing="Flate
     return stream(f"/Subtype/Image{shape}/Filter/{packing}{entries}", data)
 
 
-def pdf(objects, content="96 0 0 64 0 0 cm /X3 Do", entries="", size=(96, 64), pages=1, trailer=""):
+def pdf(
+    objects, content="96 0 0 64 0 0 cm /X3 Do", entries="", size=(96, 64), pages=1, trailer="", resources=""
+):
     """Pages measured in pixels at 300 ppi. The objects are numbered from 3 and named X3 and so on."""
     first = 3 + len(objects)
     names = "".join(f"/X{n} {n} 0 R" for n in range(3, first))
     kids = " ".join(f"{first + 1 + n} 0 R" for n in range(pages))
     page = (
         f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 {size[0] * 0.24:.2f} {size[1] * 0.24:.2f}]"
-        f"/Contents {first} 0 R/Resources<</XObject<<{names}>>"
+        f"/Contents {first} 0 R/Resources<<{resources}/XObject<<{names}>>"
         f"/Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>{entries}>>"
     )
     bodies = [

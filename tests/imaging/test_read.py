@@ -1,13 +1,16 @@
 """What holds for every format: refusals, warnings, the hash, progress and memory."""
 
+import errno
 import hashlib
 import os
 import struct
 import subprocess
 import sys
+import tempfile
 import threading
 import time
 import tracemalloc
+from pathlib import Path
 
 import imagecodecs
 import numpy as np
@@ -18,7 +21,8 @@ from imaging.made import opened, pdf, picture, refusal, saved, stream, warns
 from inksplit.basics import Cancelled, Refusal
 from inksplit.imaging import read
 from inksplit.imaging.formats import png
-from inksplit.imaging.read import count_pages, read_scan
+from inksplit.imaging.read import count_pages, read_labels, read_scan
+from inksplit.imaging.write import write_labels
 
 
 def test_refusals_name_their_cause(tmp_path):
@@ -30,6 +34,55 @@ def test_refusals_name_their_cause(tmp_path):
         for path, cause in ((tmp_path / "missing.tif", "could not be opened"), (tmp_path, "is a folder")):
             with pytest.raises(Refusal, match=cause):
                 action(path)
+
+
+READERS = [read_scan, count_pages, lambda path: read_labels(path, (96, 64))]
+
+
+@pytest.mark.parametrize("action", READERS)
+def test_an_over_long_name_is_refused(tmp_path, action):
+    with pytest.raises(Refusal, match="check its name"):
+        action(tmp_path / f"{'n' * 300}.tif")
+
+
+@pytest.fixture
+def ordinary_user():
+    """A folder, and a way to act as somebody whom permissions bind, as they do not bind root."""
+
+    def act(job, *arguments):
+        user = os.geteuid()
+        os.seteuid(user or 65534)
+        try:
+            return job(*arguments)
+        finally:
+            os.seteuid(user)
+
+    with tempfile.TemporaryDirectory() as name:
+        Path(name).chmod(0o755)
+        yield Path(name), act
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the permissions are POSIX's")
+@pytest.mark.parametrize("locked", ["file", "folder"])
+def test_a_forbidden_file_is_not_called_damaged(ordinary_user, locked):
+    folder, act = ordinary_user
+    path = folder / "scan.png"
+    path.write_bytes(saved(picture(), "PNG"))
+    (path if locked == "file" else folder).chmod(0)
+    for action in READERS:
+        with pytest.raises(Refusal, match="Permission denied"):
+            act(action, path)
+    folder.chmod(0o555)
+    with pytest.raises(Refusal, match="Permission denied"):
+        act(write_labels, np.zeros((2, 2)), folder / "masks.png")
+
+
+def test_a_failing_drive_is_not_called_damage(tmp_path, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.EIO, "Input/output error")
+
+    monkeypatch.setattr(png, "chunks", fail)
+    assert "could not be read (Input/output error)" in refusal(tmp_path, saved(picture(), "PNG"))
 
 
 def test_one_small_coloured_mark_is_colour(tmp_path):
@@ -93,11 +146,11 @@ def large():
     [
         {},
         {"byteorder": ">", "extratags": [(274, "H", 1, 6)]},
-        {"compression": "zlib", "compressionargs": {"level": 1}, "rowsperstrip": 3000, "predictor": True},
-        {"compression": "lzw", "rowsperstrip": 3000},
+        {"compression": "zlib", "compressionargs": {"level": 1}, "predictor": True},
+        {"rowsperstrip": 3000, "planarconfig": "separate"},
         {"compression": "zstd", "tile": (256, 256), "planarconfig": "separate"},
     ],
-    ids=["plain", "turned", "one deflated strip", "one LZW strip", "planar tiles"],
+    ids=["plain", "turned", "deflated", "planes", "planar tiles"],
 )
 def test_a_large_tiff_is_held_once_and_reports_progress(tmp_path, large, options):
     path, shares = tmp_path / "large.tif", []
@@ -191,4 +244,4 @@ def test_a_tiff_loads_no_other_formats_library(tmp_path):
         "read_scan(pathlib.Path(sys.argv[1])); print(*sys.modules)"
     )
     loaded = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True, check=True)
-    assert not {"PIL", "pypdfium2", "rawpy", "pi_heif"} & set(loaded.stdout.split())
+    assert not {"PIL", "pypdfium2", "pikepdf", "rawpy", "pi_heif"} & set(loaded.stdout.split())

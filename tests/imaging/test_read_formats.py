@@ -2,6 +2,7 @@
 
 import io
 import struct
+import zlib
 
 import imagecodecs
 import numpy as np
@@ -9,9 +10,8 @@ import pillow_heif
 import pytest
 from PIL import Image
 
-from imaging.made import STORED, error, exif, opened, picture, refusal, saved, warns
+from imaging.made import STORED, error, exif, fed, opened, picture, refusal, saved, warns
 from inksplit.imaging import icc
-from inksplit.imaging.formats import samples, streams
 from inksplit.imaging.formats.png import chunk
 
 ADOBE = icc.adobe_rgb_profile()
@@ -126,27 +126,40 @@ def test_transparency_goes_on_white(tmp_path, bits):
     assert warns(scan, "transparent")
 
 
-@pytest.mark.parametrize("bits", [8, 16])
-@pytest.mark.parametrize("row_filter", ["SUB", "UP", "AVG", "PAETH", "ALL"])
-def test_png_bands_join_up_under_every_filter(tmp_path, monkeypatch, bits, row_filter):
-    monkeypatch.setattr(samples, "BAND", 700)
-    monkeypatch.setattr(streams, "PIECE", 99)
-    pixels = picture(bits) + np.random.default_rng(0).integers(0, 9, (64, 96, 3), np.uint8)
-    assert (
-        error(
-            opened(tmp_path, imagecodecs.png_encode(pixels, filter=imagecodecs.PNG.FILTER[row_filter])),
-            pixels,
-        )
-        == 0
-    )
-
-
 def test_png_gamma_is_a_profile_unless_it_means_srgb(tmp_path):
     linear = opened(tmp_path, png(picture(16), (b"gAMA", (100000).to_bytes(4))))
     assert error(linear, picture(16)) == 0
     assert icc.to_srgb(np.full(3, 0.214), linear.icc) == pytest.approx([0.5] * 3, abs=0.001)
     assert opened(tmp_path, png(picture(), (b"gAMA", (45455).to_bytes(4)))).icc is None
     assert opened(tmp_path, png(picture(), (b"cICP", bytes([12, 13, 0, 1])))).colour_space == "Display P3"
+
+
+def test_png_codes_outrank_a_profile_where_they_are_understood(tmp_path):
+    profile = b"iCCP", b"Adobe\0\0" + zlib.compress(ADOBE)
+    for codes, expected in (
+        ((12, 13), "Display P3"),
+        ((1, 13), "sRGB (assumed)"),
+        ((2, 2), icc.name_of(ADOBE)),
+    ):
+        assert (
+            opened(tmp_path, png(picture(), profile, (b"cICP", bytes([*codes, 0, 1])))).colour_space
+            == expected
+        )
+    assert "dynamic range" in refusal(tmp_path, png(picture(), profile, (b"cICP", bytes([9, 16, 0, 1]))))
+    assert "video levels" in refusal(tmp_path, png(picture(), (b"cICP", bytes([1, 1, 0, 0]))))
+
+
+@pytest.mark.parametrize("stated", [0, 200, 65535])
+@pytest.mark.parametrize("name", ["JPEG", "JPEG restarts"])
+def test_a_sheet_feeder_gives_the_height_afterwards(tmp_path, name, stated):
+    plain = FILES[name][0]()
+    assert error(opened(tmp_path, fed(plain, stated)), opened(tmp_path, plain).pixels) == 0
+    without = fed(plain, stated)[:-8] + b"\xff\xd9"
+    assert "damaged" in refusal(tmp_path, without)
+
+
+def test_a_wide_sheet_is_not_too_large_for_a_height_that_is_not_yet_known(tmp_path):
+    assert opened(tmp_path, fed(saved(picture(8, 10000, 8), "JPEG"), 65535)).size == (10000, 8)
 
 
 def test_one_wrong_bit_in_a_png_is_noticed(tmp_path):

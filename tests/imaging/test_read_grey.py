@@ -8,11 +8,11 @@ import pytest
 import tifffile
 
 from imaging.made import STORED, error, exif, opened, pdf, pdf_image, picture, refusal, saved, warns
-from inksplit.imaging.read import read_scan
+from inksplit.imaging.read import read_scan, read_scans
 from inksplit.imaging.write import write_picture
 
 
-def tiff(pixels, **options):
+def grey_tiff(pixels, **options):
     file = io.BytesIO()
     tifffile.imwrite(file, pixels, **options)
     return file.getvalue()
@@ -30,8 +30,8 @@ def test_grey_opens_as_one_band_however_it_is_stored(tmp_path, kind, mode):
 @pytest.mark.parametrize(
     "store",
     [
-        tiff,
-        lambda grey: tiff(~grey, photometric="miniswhite", compression="lzw"),
+        grey_tiff,
+        lambda grey: grey_tiff(~grey, photometric="miniswhite", compression="lzw"),
         imagecodecs.png_encode,
         imagecodecs.jpeg2k_encode,
         lambda grey: pdf([pdf_image(grey, "/ColorSpace/DeviceGray")]),
@@ -75,17 +75,30 @@ def test_grey_is_turned(tmp_path, orientation):
 def test_each_picture_of_a_stack_is_a_page(tmp_path, options):
     stack = np.random.default_rng(0).integers(0, 2**16, (5, 20, 30), np.uint16)
     stored = np.moveaxis(stack, 0, 2) if options.get("planarconfig") == "contig" else stack
-    data = tiff(stored, photometric="minisblack", **options)
+    data = grey_tiff(stored, photometric="minisblack", **options)
     for number, band in enumerate(stack, 1):
         scan = opened(tmp_path, data, number, grey=True)
         assert scan.pages == 5
         assert np.array_equal(scan.pixels[..., 0], band)
+    scans = read_scans(scan.path)
+    assert np.array_equal([each.pixels[..., 0] for each in scans], stack)
+    assert {(each.sha256, each.warnings) for each in scans} == {(scan.sha256, scan.warnings)}
     assert "damaged" in refusal(tmp_path, data[: len(data) * 2 // 3], grey=True)
+
+
+def test_all_pages_of_any_format_at_once(tmp_path):
+    path, shares = opened(tmp_path, pdf([pdf_image(picture())], pages=3)).path, []
+    assert [(scan.page, error(scan, picture())) for scan in read_scans(path, shares.append)] == [
+        (1, 0),
+        (2, 0),
+        (3, 0),
+    ]
+    assert (shares, shares[-1]) == (sorted(shares), 1)
 
 
 def test_imagej_gives_labels_and_its_own_unit(tmp_path):
     details = {"Labels": ["450nm", "850nm\nExposure: 2 s"], "unit": "mm"}
-    data = tiff(np.zeros((2, 8, 9), np.uint8), imagej=True, metadata=details, resolution=(20, 20))
+    data = grey_tiff(np.zeros((2, 8, 9), np.uint8), imagej=True, metadata=details, resolution=(20, 20))
     scan = opened(tmp_path, data, 2, grey=True)
     assert (scan.label, scan.dpi) == ("850nm", (508, 508))
 

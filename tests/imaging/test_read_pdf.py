@@ -1,11 +1,26 @@
 import io
+import zlib
 from concurrent.futures import ThreadPoolExecutor
 
 import imagecodecs
 import numpy as np
+import pikepdf
 import pytest
 
-from imaging.made import STORED, error, exif, opened, pdf, pdf_image, picture, refusal, saved, stream, warns
+from imaging.made import (
+    STORED,
+    error,
+    exif,
+    fed,
+    opened,
+    pdf,
+    pdf_image,
+    picture,
+    refusal,
+    saved,
+    stream,
+    warns,
+)
 from inksplit.imaging import icc
 from inksplit.imaging.formats import png
 from inksplit.imaging.read import count_pages, read_scan
@@ -171,3 +186,140 @@ def test_many_threads_may_read_at_once(tmp_path):
     with ThreadPoolExecutor(4) as pool:
         scans = list(pool.map(lambda page: read_scan(path, page), range(1, count_pages(path) + 1)))
     assert [error(scan, picture()) for scan in scans] == [0] * 12
+
+
+PAPER, INK = np.array([240, 235, 220], np.uint8), np.array([20, 30, 140], np.uint8)
+
+
+def stencil(writing):
+    """A 1-bit mask that paints where `writing` is true."""
+    shape = f"/Width {writing.shape[1]}/Height {writing.shape[0]}"
+    return stream(f"/Subtype/Image{shape}/ImageMask true", np.packbits(~writing, axis=1).tobytes())
+
+
+@pytest.mark.parametrize("kind", ["Mask", "SMask", "in a form", "graphics state"])
+@pytest.mark.parametrize("quarters", [0, 1])
+def test_a_copiers_layers_are_drawn_as_finely_as_their_mask(tmp_path, kind, quarters):
+    writing = np.random.default_rng(0).random((64, 96)) < 0.2
+    link = {"Mask": "/Mask 5 0 R", "graphics state": ""}.get(kind, "/SMask 5 0 R")
+    state = "/ExtGState<</G<</SMask<</S/Luminosity/G 7 0 R>>>>>>"
+    objects = [
+        pdf_image(np.tile(PAPER, (16, 24, 1))),
+        pdf_image(np.tile(INK, (16, 24, 1)), f"/ColorSpace/DeviceRGB{link}"),
+        stencil(writing) if kind == "Mask" else pdf_image(writing * np.uint8(255), "/ColorSpace/DeviceGray"),
+        stream("/Subtype/Form/BBox[0 0 2 2]/Matrix[.5 0 0 .5 0 0]", b"2 0 0 2 0 0 cm /X4 Do"),
+        stream("/Subtype/Form/BBox[0 0 1 1]/Group<</S/Transparency/CS/DeviceGray>>", b"/X5 Do"),
+    ]
+    ink = {"in a form": "/X6 Do", "graphics state": "/G gs /X4 Do"}.get(kind, "/X4 Do")
+    data = pdf(objects, f"96 0 0 64 0 0 cm /X3 Do {ink}", f"/Rotate {90 * quarters}", resources=state)
+    scan = opened(tmp_path, data)
+    assert (scan.dpi, scan.enlargement) == ((300, 300), pytest.approx(4))
+    assert warns(scan, "only 75 ppi")
+    assert np.array_equal(scan.pixels, np.rot90(np.where(writing[..., None], INK, PAPER), -quarters))
+
+
+def test_a_mask_for_one_word_counts_but_a_logo_does_not(tmp_path):
+    word = np.eye(8, 6, dtype=bool)
+    logo = pdf_image(np.tile(INK, (20, 20, 1)), "/ColorSpace/DeviceRGB/SMask 6 0 R")
+    objects = [pdf_image(np.tile(PAPER, (16, 24, 1))), stencil(word), logo]
+    objects.append(pdf_image(np.full((20, 20), 255, np.uint8), "/ColorSpace/DeviceGray"))
+    scan = opened(tmp_path, pdf(objects, SCAN + "q 6 0 0 8 10 46 cm /X4 Do Q 6 0 0 6 80 5 cm /X5 Do"))
+    assert scan.dpi == (300, 300)
+    assert np.array_equal(scan.pixels[10:18, 10:16, 0] < 128, word)
+
+
+def test_jbig2_is_told(tmp_path):
+    mask = stream("/Subtype/Image/Width 96/Height 64/ImageMask true/Filter/JBIG2Decode", b"")
+    data = pdf(
+        [pdf_image(picture()), pdf_image(picture(), "/ColorSpace/DeviceRGB/Mask 5 0 R"), mask],
+        SCAN + "/X4 Do",
+    )
+    assert warns(opened(tmp_path, data), "swap characters")
+
+
+def test_a_user_unit_scales_the_resolution(tmp_path):
+    for content in (SCAN, SCAN + "10 10 30 20 re f"):
+        scan = opened(tmp_path, pdf([pdf_image(picture())], content, "/UserUnit 2.5"))
+        assert (scan.size, scan.dpi) == ((96, 64), (120, 120))
+    drawn = opened(tmp_path, pdf([], "0 0 1 rg 10 10 30 20 re f", "/UserUnit 2"))
+    assert (drawn.size, drawn.dpi) == ((192, 128), (300, 300))
+
+
+@pytest.mark.parametrize("stated", [0, 4200, 65535])
+@pytest.mark.parametrize(
+    "kind", ["alone", "drawn over", "deflated", "wrong in the PDF too", "only in the PDF"]
+)
+def test_a_sheet_feeders_jpeg_inside(tmp_path, kind, stated):
+    plain = saved(picture(), "JPEG")
+    data = fed(plain, stated)[:-8] + b"\xff\xd9" if kind == "only in the PDF" else fed(plain, stated)
+    image = pdf_image(
+        picture(), data=zlib.compress(data) if kind == "deflated" else data, packing="DCTDecode"
+    )
+    if kind == "deflated":
+        image = image.replace(b"/DCTDecode", b"[/FlateDecode/DCTDecode]")
+    if kind == "wrong in the PDF too":
+        image = image.replace(b"/Height 64", b"/Height %d" % stated)
+    content = SCAN + "0 0 1 1 re f" * (kind == "drawn over")
+    scan = opened(tmp_path, pdf([image], content, pages=3), 2)
+    assert error(scan, imagecodecs.jpeg8_decode(plain)) <= 0.1 * (kind == "drawn over")
+    assert (scan.dpi, scan.pages) == ((300, 300), 3)
+
+
+ADOBE_MATRIX = "/Matrix[.5767 .2973 .027 .1856 .6274 .0707 .1882 .0753 .9913]"
+SRGB_MATRIX = "/Matrix[.4124 .2126 .0193 .3576 .7152 .1192 .1805 .0722 .9505]"
+
+
+def calibrated(entries):
+    return f"[/CalRGB<</WhitePoint[.9505 1 1.089]{entries}>>]"
+
+
+def test_calrgb_is_a_profile_unless_it_means_srgb(tmp_path):
+    adobe, colours = calibrated(f"/Gamma[2.2 2.2 2.2]{ADOBE_MATRIX}"), picture() / 255
+    expected = icc.to_srgb(colours, icc.adobe_rgb_profile())
+    image = pdf_image(picture(), f"/ColorSpace{adobe}")
+    for data in (pdf([image]), pdf([pdf_image(picture())], resources=f"/ColorSpace<</DefaultRGB{adobe}>>")):
+        scan = opened(tmp_path, data)
+        assert error(scan, picture()) == 0
+        assert icc.to_srgb(colours, scan.icc) == pytest.approx(expected, abs=0.01)
+    drawn = opened(tmp_path, pdf([image], SCAN + "0 0 1 1 re f"))
+    assert error(drawn, np.rint(255 * expected).astype(np.uint8)) < 1
+    for entries in ("", f"/Gamma[2.2 2.2 2.2]{SRGB_MATRIX}"):
+        scan = opened(tmp_path, pdf([pdf_image(picture(), f"/ColorSpace{calibrated(entries)}")]))
+        assert (error(scan, picture()), scan.icc) == (0, None)
+
+
+def test_calrgb_has_a_gamma_for_each_channel(tmp_path):
+    image = pdf_image(picture(16), f"/ColorSpace{calibrated(f'/Gamma[1 1.8 2.4]{SRGB_MATRIX}')}")
+    scan = opened(tmp_path, pdf([image]))
+    assert error(scan, picture(16)) == 0
+    assert icc.to_srgb(0.214 ** (1 / np.array([1, 1.8, 2.4])), scan.icc) == pytest.approx(
+        [0.5] * 3, abs=0.002
+    )
+
+
+def test_a_file_that_is_locked_only_against_editing_opens(tmp_path):
+    plain = saved(picture(), "JPEG")
+    image = pdf_image(picture(), data=fed(plain, 0), packing="DCTDecode")
+    with pikepdf.open(io.BytesIO(pdf([image], entries="/UserUnit 2"))) as document:
+        document.save(file := io.BytesIO(), encryption=pikepdf.Encryption(owner="owner", user=""))
+    scan = opened(tmp_path, file.getvalue())
+    assert (error(scan, imagecodecs.jpeg8_decode(plain)), scan.dpi) == (0, (150, 150))
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [
+        "Q Q",
+        "/Missing Do",
+        "/X4 Do",
+        "q (a) 0 0 /b 0 0 cm Q",
+        "q 1 0 cm Q",
+        "5 Do",
+        ") ] >> <zz>",
+        "1 2 (open",
+    ],
+)
+@pytest.mark.filterwarnings("ignore:Unexpected end")
+def test_slips_that_viewers_pass_over_are_passed_over(tmp_path, slip):
+    endless = stream("/Subtype/Form/BBox[0 0 1 1]", b"/X4 Do")
+    assert error(opened(tmp_path, pdf([pdf_image(picture()), endless], SCAN + slip)), picture()) == 0

@@ -6,19 +6,10 @@ import numpy as np
 import pytest
 import tifffile
 
-from imaging.made import STORED, error, opened, picture, refusal, saved, warns
+from imaging.made import STORED, error, opened, picture, rationals, refusal, saved, tiff, warns
 from inksplit.imaging import icc
-from inksplit.imaging.formats import samples, streams, tiff_rows
+from inksplit.imaging.formats import samples, tiff_rows
 from inksplit.imaging.read import count_pages
-
-
-def tiff(pixels, orientation=1, **options):
-    file = io.BytesIO()
-    options = {"photometric": "rgb", "extratags": [(274, "H", 1, orientation)]} | options
-    if options.get("planarconfig") == "separate":
-        pixels = np.moveaxis(pixels, 2, 0)
-    tifffile.imwrite(file, np.ascontiguousarray(pixels), **options)
-    return file.getvalue()
 
 
 def pages(*pictures, reduced=()):
@@ -35,7 +26,6 @@ def any_size(request, monkeypatch):
     if request.param != "small":
         monkeypatch.setattr(tiff_rows, "LARGE", 100)
         monkeypatch.setattr(samples, "BAND", 700)
-        monkeypatch.setattr(streams, "PIECE", 999)
 
 
 @pytest.mark.parametrize("compression", [None, "zlib", "lzw", "packbits", "zstd"])
@@ -60,13 +50,6 @@ def test_every_layout_gives_the_stored_values(tmp_path, any_size, compression, l
                 assert scan.pixels.dtype == pixels.dtype
                 assert np.array_equal(scan.pixels, pixels)
                 assert scan.pixels.flags.c_contiguous
-
-
-def test_lzw_in_stretches_is_lzw_whole():
-    rng = np.random.default_rng(3)
-    for length in (1, *range(250, 260), *range(3925, 3975), *rng.integers(1, 60000, 30)):
-        data = rng.integers(0, 256 if length < 4000 else rng.integers(1, 256), length, np.uint8).tobytes()
-        assert b"".join(streams.lzw_decoded([imagecodecs.lzw_encode(data)])) == data
 
 
 @pytest.mark.parametrize("orientation", STORED)
@@ -257,31 +240,57 @@ def test_samples_of_unknown_meaning_are_refused(tmp_path):
     assert "which colours" in refusal(tmp_path, tiff(picture(), photometric="itulab"))
 
 
-def bayer_dng():
-    """A camera whose channels are linear sRGB's, held sideways, with a preview first."""
-    linear = ((STORED[6](picture(16)) / 65535 + 0.055) / 1.055) ** 2.4
-    y, x = np.indices(linear.shape[:2])
-    matrix = [3.2406, -1.5372, -0.4986, -0.9689, 1.8758, 0.0415, 0.0557, -0.204, 1.057]
-    camera = [
-        (274, "H", 1, 6),
-        (50706, "B", 4, (1, 4, 0, 0)),
-        (50708, "s", 0, "Test"),
-        (50721, "2i", 9, [part for value in matrix for part in (round(value * 1e4), 10000)]),
-        (50728, "2I", 3, (1, 1) * 3),
-        (50778, "H", 1, 21),
-    ]
-    sensor = [(33421, "H", 2, (2, 2)), (33422, "B", 4, (0, 1, 1, 2)), (50717, "I", 1, 65535)]
-    file = io.BytesIO()
-    with tifffile.TiffWriter(file) as writer:
-        writer.write(picture(8, 24, 16), subfiletype=1, subifds=1, extratags=camera, metadata=None)
-        mosaic = np.rint(linear[y, x, y % 2 + x % 2] * 65535).astype(np.uint16)
-        writer.write(mosaic, photometric="cfa", extratags=sensor, metadata=None)
-    return file.getvalue()
+@pytest.mark.parametrize("compression", [None, "lzw", "zlib", "packbits", "zstd"])
+@pytest.mark.parametrize("layout", [{}, {"rowsperstrip": 32}, {"tile": (32, 96)}])
+def test_a_strip_with_too_few_rows_is_damaged(tmp_path, compression, layout):
+    """The last strip or tile is sound in itself, and holds half of its rows."""
+    data = bytearray(tiff(picture(), compression=compression, **layout))
+    page = tifffile.TiffFile(io.BytesIO(data)).pages[0]
+    short = picture()[32:48].tobytes()
+    short = tifffile.TIFF.COMPRESSORS[page.compression](short)
+    data[page.dataoffsets[-1] : page.dataoffsets[-1] + len(short)] = short
+    with tifffile.TiffFile(file := io.BytesIO(data)) as edited:
+        edited.pages[0].tags[325 if page.is_tiled else 279].overwrite((*page.databytecounts[:-1], len(short)))
+    assert "damaged" in refusal(tmp_path, file.getvalue())
 
 
-def test_camera_raw_is_developed_rather_than_previewed(tmp_path, capfd):
-    scan = opened(tmp_path, bayer_dng())
-    assert error(scan, picture(16)) < 3
-    assert (scan.format, scan.dpi, scan.pages) == ("Camera RAW", None, 1)
-    assert "damaged" in refusal(tmp_path, bayer_dng()[:-3000])
-    assert not capfd.readouterr().err
+@pytest.mark.parametrize(
+    ("written", "code", "name"),
+    [
+        ("lerc", 34887, "LERC"),
+        ("jpeg2000", 33005, "JPEG 2000"),
+        ("jpeg", 34892, "JPEG"),
+        ("jpegxl", 52546, "JPEG XL"),
+    ],
+)
+def test_every_compression_that_can_lose_colour_is_told(tmp_path, written, code, name):
+    with tifffile.TiffFile(file := io.BytesIO(tiff(picture(), compression=written))) as edited:
+        edited.pages[0].tags[259].overwrite(code)
+    scan = opened(tmp_path, file.getvalue())
+    assert error(scan, picture()) < 2
+    assert warns(scan, f"{name} compression")
+
+
+def chromaticities(corners):
+    return [rationals(318, corners[:2]), rationals(319, corners[2:])]
+
+
+def test_chromaticities_are_a_profile_unless_they_mean_srgb(tmp_path):
+    scan = opened(tmp_path, tiff(picture(), extratags=chromaticities(icc.ADOBE_RGB)))
+    colours = picture() / 255
+    assert error(scan, picture()) == 0
+    assert icc.to_srgb(colours, scan.icc) == pytest.approx(
+        icc.to_srgb(colours, icc.adobe_rgb_profile()), abs=0.003
+    )
+    for meaningless in (icc.SRGB, (0,) * 8, (0.3,) * 8):
+        assert opened(tmp_path, tiff(picture(), extratags=chromaticities(meaningless))).icc is None
+    both = tiff(picture(), extratags=chromaticities(icc.ADOBE_RGB), iccprofile=icc.srgb_profile())
+    assert opened(tmp_path, both).colour_space == "sRGB"
+
+
+@pytest.mark.parametrize("bits", [8, 16])
+def test_each_channel_has_its_transfer_function(tmp_path, bits):
+    gammas = np.array([1, 1.8, 2.4])
+    tables = np.rint(65535 * np.linspace(0, 1, 2**bits) ** gammas[:, None]).astype(int)
+    scan = opened(tmp_path, tiff(picture(bits), extratags=[(301, "H", tables.size, tables.ravel().tolist())]))
+    assert icc.to_srgb(0.214 ** (1 / gammas), scan.icc) == pytest.approx([0.5] * 3, abs=0.002)

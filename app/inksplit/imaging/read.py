@@ -1,10 +1,11 @@
 """Opening evidence and masks. docs/formats.md has the policies."""
 
+import errno
 import hashlib
 import os
 from collections.abc import Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
@@ -41,15 +42,9 @@ def read_scan(
     one band instead of being refused.
     """
     check_ppi(ppi)
-    furthest = 0.0
-
-    def advance(share: float) -> None:
-        nonlocal furthest
-        furthest = max(furthest, 0.95 * share)
-        progress(furthest)
-
-    with _hashing(path) as digest:
-        with _refusing(path.name):
+    advance = _forwards_only(progress)
+    with hashing(path) as digest:
+        with refusing(path.name):
             reader = _reader(path)
             pages = reader.count(path)
         if not 1 <= page <= pages:
@@ -59,7 +54,7 @@ def read_scan(
                 else f"{pages} pages; choose one from 1 to {pages}"
             )
             raise Refusal(f"There is no page {page} in {path.name}, which has {choice}.")
-        with _refusing(path.name if pages == 1 else f"Page {page} of {path.name}"):
+        with refusing(_page_name(path, page, pages)):
             advance(0)
             found: Page = reader.read(path, page - 1, advance)
             if not _has_colour(found, advance):
@@ -67,7 +62,50 @@ def read_scan(
                     raise Unusable(COLOURLESS)
                 found = _as_grey(found)
         progress(1.0)
-    found = _with_usable_profile(found if ppi is None else _at_resolution(found, ppi))
+    return _scan(found if ppi is None else _at_resolution(found, ppi), path, page, pages, digest)
+
+
+def read_scans(path: Path, progress: Progress = unwatched) -> list[Scan]:
+    """Every page of a file, grey or not, as `read_scan` gives them but with the file hashed once."""
+    scans: list[Scan] = []
+    overall = _forwards_only(progress)
+
+    def advance(share: float) -> None:
+        overall((len(scans) + share) / pages)
+
+    with hashing(path) as digest:
+        with refusing(path.name):
+            reader = _reader(path)
+            pages = reader.count(path)
+        in_turn = (reader.read(path, index, advance) for index in range(pages))
+        with closing(reader.read_all(path, advance) if hasattr(reader, "read_all") else in_turn) as source:
+            for page in range(1, pages + 1):
+                with refusing(_page_name(path, page, pages)):
+                    found = next(source)
+                    found = found if _has_colour(found, advance) else _as_grey(found)
+                scans.append(_scan(found, path, page, pages, digest))
+        progress(1.0)
+    return scans
+
+
+def _page_name(path: Path, page: int, pages: int) -> str:
+    return path.name if pages == 1 else f"Page {page} of {path.name}"
+
+
+def _forwards_only(progress: Progress) -> Progress:
+    """Progress that never goes back, though a reader has several passes, and leaves room for the checks."""
+    furthest = 0.0
+
+    def advance(share: float) -> None:
+        nonlocal furthest
+        furthest = max(furthest, 0.95 * share)
+        progress(furthest)
+
+    return advance
+
+
+def _scan(found: Page, path: Path, page: int, pages: int, digest: Future[str]) -> Scan:
+    found = _with_usable_profile(found)
     found.pixels.flags.writeable = False
     assumed = "sRGB (assumed)" if found.pixels.shape[2] == 3 else "Grey"
     return Scan(
@@ -83,6 +121,7 @@ def read_scan(
         digest,
         (*found.warnings, *_weaknesses(found)),
         found.label,
+        found.enlargement,
     )
 
 
@@ -118,7 +157,7 @@ def _with_usable_profile(page: Page) -> Page:
 
 def count_pages(path: Path) -> int:
     """How many pages the file has, with or without colour. Thumbnails and previews are not pages."""
-    with _refusing(path.name):
+    with refusing(path.name):
         return _reader(path).count(path)
 
 
@@ -156,7 +195,8 @@ def _reader(path: Path) -> ModuleType:
 
 
 @contextmanager
-def _refusing(subject: str) -> Iterator[None]:
+def refusing(subject: str) -> Iterator[None]:
+    """Turn whatever goes wrong in the block into a Refusal that begins with `subject`."""
     try:
         yield
     except (Cancelled, Refusal, ImportError):
@@ -164,6 +204,11 @@ def _refusing(subject: str) -> Iterator[None]:
     except Unusable as cause:
         raise Refusal(f"{subject} {cause}") from cause
     except Exception as error:  # decoders meet damage with errors of every type
+        # A seek to an impossible place is damage too; any other error of the system is not the file's fault.
+        if isinstance(error, OSError) and error.errno not in (None, errno.EINVAL, errno.EOVERFLOW):
+            raise Refusal(
+                f"{subject} could not be read ({error.strerror}); check its name, permissions and drive."
+            ) from error
         if isinstance(error, MemoryError) or getattr(error, "code", None) == cv2.Error.StsNoMem:
             raise Refusal(
                 f"{subject} needs more memory than is free; close other programs or crop it."
@@ -172,9 +217,9 @@ def _refusing(subject: str) -> Iterator[None]:
 
 
 @contextmanager
-def _hashing(path: Path) -> Iterator[Future[str]]:
+def hashing(path: Path) -> Iterator[Future[str]]:
     """Hash the file beside the work in the block, and make sure that both saw the same bytes."""
-    with reading(path) as file:
+    with refusing(path.name), reading(path) as file:
         named, opened, copy = path.stat(), os.fstat(file.fileno()), os.dup(file.fileno())
     abandoned = Event()
 
@@ -186,7 +231,7 @@ def _hashing(path: Path) -> Iterator[Future[str]]:
     def hash_file() -> str:
         # Large blocks, because after each this thread must wait for its turn in the interpreter.
         total, block = hashlib.sha256(), np.empty(2**23, np.uint8).data
-        with _refusing(path.name), os.fdopen(copy, "rb", 0) as file:
+        with refusing(path.name), os.fdopen(copy, "rb", 0) as file:
             while (length := file.readinto(block)) and not abandoned.is_set():
                 total.update(block[:length])
             check(opened, os.fstat(copy))
@@ -199,12 +244,14 @@ def _hashing(path: Path) -> Iterator[Future[str]]:
         abandoned.set()
         raise
     finally:
-        check(named, path.stat() if path.exists() else None)
+        with refusing(path.name):
+            check(named, path.stat() if path.exists() else None)
     if opened.st_size < QUICK_TO_HASH:
         digest.result()
 
 
 def _sample(pixels: Array) -> Array:
+    """A regular grid of about 300,000 of the values."""
     step = 1 + int((pixels.size / 3e5) ** 0.5)
     return np.ascontiguousarray(pixels[::step, ::step])
 
@@ -229,6 +276,7 @@ def _has_colour(page: Page, progress: Progress) -> bool:
 
 
 def _weaknesses(page: Page) -> Iterator[str]:
+    """Warnings about exposure and resolution, whatever the format."""
     channels, white = cv2.split(_sample(page.pixels)), np.iinfo(page.pixels.dtype).max
     lightest = np.maximum.reduce(channels)
     bright, dark = np.mean(lightest == white), np.mean(np.minimum.reduce(channels) == 0)
@@ -249,8 +297,9 @@ def _weaknesses(page: Page) -> Iterator[str]:
 
 def read_labels(path: Path, size: tuple[int, int], highest: int = CONTROL) -> Plane:
     """A mask picture for a scan of this (width, height), as uint8 labels from 0 to `highest`."""
-    with reading(path) as file:
-        return decode_labels(file.read(), size, f"The mask {path.name}", highest)
+    subject = f"The mask {path.name}"
+    with refusing(subject), reading(path) as file:
+        return decode_labels(file.read(), size, subject, highest)
 
 
 def decode_labels(
@@ -259,5 +308,5 @@ def decode_labels(
     """`read_labels` for a PNG in memory, of any size unless one is given. A refusal begins with `subject`."""
     from inksplit.imaging.formats import mask
 
-    with _refusing(subject):
+    with refusing(subject):
         return mask.decode(data, size, highest)

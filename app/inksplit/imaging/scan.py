@@ -23,6 +23,9 @@ class Scan:
     digest: Future[str]  # a large file is still being hashed when its pixels are ready
     warnings: tuple[str, ...]  # what weakens a colour examination
     label: str = ""  # the file's own name for the page or channel, such as "850nm"
+    # Above 1 for a PDF page that is drawn more finely than its colour layers, for the sake of its masks or
+    # its /UserUnit. Version 1 cases measured their strokes in pixels that many times as wide.
+    enlargement: float = 1.0
 
     @property
     def size(self) -> tuple[int, int]:

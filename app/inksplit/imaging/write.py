@@ -1,6 +1,5 @@
 """Lossless pictures, written strip by strip. The same input always gives the same bytes."""
 
-import io
 import itertools
 import os
 import re
@@ -48,13 +47,14 @@ def write_picture(
 
 def encode_labels(labels: Array) -> bytes:
     """A grey PNG whose values are the labels."""
-    file = io.BytesIO()
-    height, width = labels.shape
-    _write_png(file, labels.astype(np.uint8, copy=False), (), (width, height), None, None, "")
-    return file.getvalue()
+    import imagecodecs
+
+    unfiltered = imagecodecs.PNG.FILTER.NONE  # twice as quick to read back
+    return bytes(imagecodecs.png_encode(np.ascontiguousarray(labels, np.uint8), 1, filter=unfiltered))
 
 
 def write_labels(labels: Array, path: Path) -> None:
+    """Write a mask that `read_labels` gives back unchanged."""
     if path.suffix.lower() != ".png":
         raise Refusal(f"Masks are PNG files, and {path.name} is not; end its name in .png.")
     with replacing(path) as file:
@@ -62,6 +62,7 @@ def write_labels(labels: Array, path: Path) -> None:
 
 
 def _checked(strips: Iterable[Array], size: tuple[int, int]) -> Iterator[Array]:
+    """The strips, as long as they add up to one picture of this size."""
     rows, kinds = 0, set()
     for strip in strips:
         rows += len(strip)

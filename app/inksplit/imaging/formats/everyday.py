@@ -15,8 +15,8 @@ from inksplit.imaging.formats.page import (
     Unusable,
     check_size,
     lossy,
-    patiently,
     resolution,
+    with_progress,
 )
 from inksplit.imaging.formats.samples import assemble, band_height, on_white
 from inksplit.imaging.formats.tags import read_exif
@@ -30,10 +30,12 @@ READERS: dict[bytes, type[ImageFile.ImageFile]] = {
 
 
 def count(path: Path) -> int:
+    """The number of pages."""
     return 1
 
 
 def read(path: Path, index: int, progress: Progress) -> Page:
+    """The only page, or an animation's first frame."""
     with path.open("rb") as file:
         head = file.read(138)
     with READERS[head[:2]](path) as picture:
@@ -49,7 +51,7 @@ def read(path: Path, index: int, progress: Progress) -> Page:
             warnings += lossy("WebP", True) if _is_lossy_webp(path) else ()
         elif name == "BMP":
             icc = _bmp_profile(path, head)
-        patiently(picture.load, progress)
+        with_progress(picture.load, progress)
         # Windows programs declare an alpha channel and leave it empty.
         unused = name == "BMP" and picture.mode == "RGBA" and not picture.getchannel("A").getbbox()
         mode, rows = "RGBA" if picture.has_transparency_data and not unused else "RGB", band_height(width)

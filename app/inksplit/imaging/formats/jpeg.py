@@ -20,8 +20,8 @@ from inksplit.imaging.formats.page import (
     Unusable,
     check_size,
     lossy,
-    patiently,
     resolution,
+    with_progress,
 )
 from inksplit.imaging.formats.samples import assemble, bands_of, cmyk_profile, from_cmyk, upright
 from inksplit.imaging.formats.tags import read_exif
@@ -29,11 +29,15 @@ from inksplit.imaging.formats.tags import read_exif
 MARKER = re.compile(rb"\xff[\xc0-\xcf\xd8-\xfe]")
 RESTART = re.compile(rb"\xff[\xd0-\xd7]")
 FRAMES = {*range(0xC0, 0xD0)} - {0xC4, 0xC8, 0xCC}
-PROGRESSIVE, LOSSLESS, START, END, SCAN, INTERVAL = 0xC2, 0xC3, 0xD8, 0xD9, 0xDA, 0xDD
+PROGRESSIVE, LOSSLESS, START, END, SCAN, LINES, INTERVAL = 0xC2, 0xC3, 0xD8, 0xD9, 0xDA, 0xDC, 0xDD
+TALLEST = 65500  # rows that the decoder takes; scanners write 0 or more than this for a height not yet known
+MOST_SEGMENTS = 100_000  # real files have tens, or a few thousand if they carry a video in them
 
 
 @dataclass(frozen=True)
 class Frame:
+    """The header that gives the picture's coding and shape."""
+
     kind: int
     bits: int
     height: int
@@ -42,13 +46,14 @@ class Frame:
 
     @property
     def warnings(self) -> tuple[str, ...]:
+        """What this coding does to inks."""
         return () if self.kind == LOSSLESS else lossy("JPEG", len(set(self.sampling)) > 1)
 
 
 def segments(data: bytes) -> Iterator[tuple[int, bytes, int]]:
     """Each marker, its body and the position after it, up to the end of the first picture."""
-    position = 2
-    while position < len(data):
+    position, count = 2, 0
+    while position < len(data) and count < MOST_SEGMENTS:
         # A bounded search lets other threads run.
         found = MARKER.search(data, position, position + 2**20 + 1)
         if not found:
@@ -56,23 +61,44 @@ def segments(data: bytes) -> Iterator[tuple[int, bytes, int]]:
             continue
         marker, position = found[0][1], found.end()
         length = 0 if marker in (START, END) else int.from_bytes(data[position : position + 2])
+        if position + length > len(data):
+            break
         yield marker, data[position + 2 : position + length], position + length
         if marker == END:
             return
-        position += length
+        position, count = position + length, count + 1
     raise Unusable(DAMAGED)
 
 
 def frame_of(data: bytes) -> Frame:
+    """The first picture's frame header."""
     for marker, body, _ in segments(data):
         if marker in FRAMES:
+            if len(body) < 9:
+                break
             bits, height, width = struct.unpack_from(">BHH", body)
             return Frame(marker, bits, height, width, body[7::3])
     raise Unusable(DAMAGED)
 
 
+def with_height(data: bytes, outside: int = 0) -> bytes:
+    """The file with its true height in its header, which is the only place where decoders look.
+
+    A sheet feeder learns the height when the sheet ends, and states it after the first scan in a DNL segment
+    (ITU-T T.81, B.2.5). In a PDF the height may be stated only outside the JPEG, and is given as `outside`.
+    """
+    parts, stated = list(segments(data)), frame_of(data).height
+    later = [int.from_bytes(body) for marker, body, _ in parts if marker == LINES and len(body) == 2]
+    # The header of such a file holds 0, or the longest sheet that the feeder takes.
+    height = later[0] if any(later[:1]) else min(filter(None, (stated, outside)), default=0)
+    if height == stated:
+        return data
+    place = next(end - len(body) + 1 for marker, body, end in parts if marker in FRAMES)
+    return b"".join([data[:place], height.to_bytes(2), data[place + 2 :]])
+
+
 def decode(data: bytes) -> Array:
-    """The stored samples: grey, RGB or CMYK."""
+    """The stored samples of a file that has its height: grey, RGB or CMYK."""
     frame = frame_of(data)
     check_size(frame.width, frame.height)
     parts = list(segments(data))
@@ -111,18 +137,20 @@ def _check_restarts(data: bytes, frame: Frame, parts: list[tuple[int, bytes, int
 
 
 def count(path: Path) -> int:
-    return 1  # further pictures in the file are previews, gain maps or video
+    """The number of pages. Further pictures in the file are previews, gain maps or video."""
+    return 1
 
 
 def read(path: Path, index: int, progress: Progress) -> Page:
+    """The only page."""
     frame = None
-    with path.open("rb") as file, suppress(Unusable, struct.error):
+    with path.open("rb") as file, suppress(Unusable):
         frame = frame_of(file.read(HEAD))
-    if frame:
+    if frame and 0 < frame.height <= TALLEST:
         check_size(frame.width, frame.height)
-    data = path.read_bytes()
+    data = with_height(path.read_bytes())
     frame = frame_of(data)
-    stored = patiently(lambda: decode(data), progress)
+    stored = with_progress(lambda: decode(data), progress)
     notes = [body for marker, body, _ in segments(data) if 0xE0 <= marker <= 0xEF]
 
     def named(name: bytes) -> list[bytes]:

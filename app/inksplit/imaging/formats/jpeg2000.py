@@ -17,8 +17,8 @@ from inksplit.imaging.formats.page import (
     Unusable,
     check_size,
     lossy,
-    patiently,
     resolution,
+    with_progress,
 )
 from inksplit.imaging.formats.samples import assemble, bands_of, cmyk_profile, from_cmyk, upright
 
@@ -27,6 +27,7 @@ CMYK, SRGB, GREY, SYCC = 12, 16, 17, 18  # colour spaces named by number
 
 
 def _boxes(data: memoryview) -> Iterator[tuple[bytes, memoryview]]:
+    """The kind and body of each box up to the codestream, with the header's boxes in place of it."""
     while len(data) >= 8:
         length, kind = struct.unpack_from(">I4s", data)
         start, length = (16, int.from_bytes(data[8:16])) if length == 1 else (8, length or len(data))
@@ -39,10 +40,12 @@ def _boxes(data: memoryview) -> Iterator[tuple[bytes, memoryview]]:
 
 
 def count(path: Path) -> int:
+    """The number of pages."""
     return 1
 
 
 def read(path: Path, index: int, progress: Progress) -> Page:
+    """The only page."""
     with path.open("rb") as file:
         head = file.read(HEAD)
     if CODESTREAM in head:
@@ -56,7 +59,7 @@ def _check_size(stream: memoryview) -> None:
 
 
 def from_bytes(data: memoryview, progress: Progress) -> Page:
-    """The data must be writeable."""
+    """The page in a whole file's bytes, which must be writeable."""
     boxes = {b"jp2c": data} if data[:4] == CODESTREAM else dict(reversed([*_boxes(data)]))
     stream = boxes[b"jp2c"]
     _check_size(stream)
@@ -72,7 +75,7 @@ def from_bytes(data: memoryview, progress: Progress) -> Page:
         raise Unusable("holds colours in a format that InkSplit does not read; save it as an RGB TIFF.")
     if colour and space in (CMYK, SRGB, GREY):
         colour[:7] = b"\1\0\0" + (GREY if space == GREY else SRGB).to_bytes(4)  # or the decoder converts them
-    stored: Array = patiently(lambda: imagecodecs.jpeg2k_decode(data, planar=False), progress)  # type: ignore[arg-type]
+    stored: Array = with_progress(lambda: imagecodecs.jpeg2k_decode(data, planar=False), progress)  # type: ignore[arg-type]
     bits = boxes[b"pclr"][3] + 1 if b"pclr" in boxes else stream[42] + 1
     warnings = [*_compression_warnings(stream), *[PALETTE] * (b"pclr" in boxes)]
     if space == CMYK:

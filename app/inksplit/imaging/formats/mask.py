@@ -29,7 +29,7 @@ def decode(data: bytes, size: tuple[int, int] | None, highest: int) -> Plane:
     parts = list(png.chunks(io.BytesIO(data)))
     packed = b"".join(body for kind, body in parts if kind == b"IDAT")
     # Relabelled as grey, a palette picture decodes to its indices.
-    labels = png.unfiltered(head._replace(colour=png.GREY), packed)
+    labels = png.decode_samples(head._replace(colour=png.GREY), packed)
     if head.bits < 8:
         labels //= 255 // (2**head.bits - 1)
     if head.colour == png.INDEXED:

@@ -46,9 +46,11 @@ class Page:
     icc: bytes | None = None
     warnings: tuple[str, ...] = ()
     label: str = ""
+    enlargement: float = 1.0
 
 
 def check_size(width: int, height: int) -> None:
+    """Refuse a page from its header, before any memory is spent on it."""
     if width < 1 or height < 1:
         raise Unusable(DAMAGED)
     if width * height > LARGEST:
@@ -71,6 +73,7 @@ def resolution(x: float, y: float, units_an_inch: float | None, orientation: int
 
 
 def lossy(compression: str, colour_reduced: bool) -> tuple[str, ...]:
+    """The warnings for a compression that discards detail, and perhaps stores colour coarsely."""
     warnings = (
         f"{compression} compression has altered the colours of fine strokes; ask for a lossless scan.",
         "Colour is stored at half the resolution of lightness or less, so thin strokes take colour from "
@@ -80,7 +83,7 @@ def lossy(compression: str, colour_reduced: bool) -> tuple[str, ...]:
 
 
 def in_background(job: Callable[[], T], daemon: bool = True) -> Future[T]:
-    """Unlike an executor's, this thread need not hold up the end of the program."""
+    """Start a job. Unlike an executor's, its thread need not hold up the end of the program."""
     future: Future[T] = Future()
 
     def run() -> None:
@@ -93,7 +96,7 @@ def in_background(job: Callable[[], T], daemon: bool = True) -> Future[T]:
     return future
 
 
-def patiently(job: Callable[[], T], progress: Progress, daemon: bool = True) -> T:
+def with_progress(job: Callable[[], T], progress: Progress, daemon: bool = True) -> T:
     """Wait for a library call that cannot be interrupted. Cancelling abandons it to finish unheeded."""
     future, share = in_background(job, daemon), 0.0
     while not wait([future], 0.05).done:

@@ -40,7 +40,10 @@ def _inflates_to_its_end(image: pdfium.PdfImage) -> bool:
 
 
 def read(image: pdfium.PdfImage, page: pdfium.PdfPage, orientation: int, progress: Progress) -> Page:
-    """The library hides how samples map to colours, so they are trusted only if they match its rendering."""
+    """The upright picture: its stored samples if they are plain RGB or grey, or else the library's rendering.
+
+    The library hides how samples map to colours, so they are trusted only if they match its rendering.
+    """
     step = 1 + max(image.get_px_size()) // 200
     shown = _as_rgb(image.get_bitmap().to_numpy()[::step, ::step].copy())
     progress(0)

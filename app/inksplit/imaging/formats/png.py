@@ -10,8 +10,6 @@ import imagecodecs
 import numpy as np
 
 from inksplit.basics import Array, Progress
-from inksplit.imaging import icc as profiles
-from inksplit.imaging.formats import streams
 from inksplit.imaging.formats.page import (
     ANIMATED,
     DAMAGED,
@@ -19,17 +17,22 @@ from inksplit.imaging.formats.page import (
     Page,
     Unusable,
     check_size,
-    patiently,
     resolution,
+    with_progress,
 )
-from inksplit.imaging.formats.samples import assemble, band_height, on_white, upright
-from inksplit.imaging.formats.tags import coded_profile, read_exif
+from inksplit.imaging.formats.samples import upright
+from inksplit.imaging.formats.spaces import chromaticity_profile, coded_profile, is_known_code
+from inksplit.imaging.formats.tags import read_exif
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
-GREY, RGB, INDEXED, GREY_ALPHA = 0, 2, 3, 4
+GREY, RGB, INDEXED = 0, 2, 3  # colour types
+PIECE = 2**20  # bytes
+LARGEST_PROFILE = 2**26  # bytes; a longer one is cut, and so found to be damaged
 
 
 class Header(NamedTuple):
+    """The IHDR chunk."""
+
     width: int
     height: int
     bits: int
@@ -37,10 +40,12 @@ class Header(NamedTuple):
     interlaced: int = 0
 
     def opening(self) -> bytes:
+        """The first bytes of a file with this header."""
         return SIGNATURE + chunk(b"IHDR", struct.pack(">IIBB2xB", *self))
 
 
 def chunk(kind: bytes, body: bytes = b"") -> bytes:
+    """A chunk as it is stored, with its length and checksum."""
     return struct.pack(">I4s", len(body), kind) + body + zlib.crc32(body, zlib.crc32(kind)).to_bytes(4)
 
 
@@ -51,7 +56,7 @@ def chunks(file: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
     while kind != b"IEND":
         left, kind = struct.unpack(">I4s", file.read(8))
         checksum = zlib.crc32(kind)
-        while left and (body := file.read(min(left, streams.PIECE) if kind == b"IDAT" else left)):
+        while left and (body := file.read(min(left, PIECE) if kind == b"IDAT" else left)):
             left, checksum = left - len(body), zlib.crc32(body, checksum)
             yield kind, body
         # Careless taggers get the checksums of their text wrong.
@@ -60,65 +65,51 @@ def chunks(file: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
 
 
 def header(data: bytes) -> Header:
+    """The header of the file that begins with `data`."""
     if data[8:33] != chunk(b"IHDR", data[16:29]):
         raise Unusable(DAMAGED)
     return Header(*struct.unpack_from(">IIBB2xB", data, 16))
 
 
-def unfiltered(head: Header, packed: bytes) -> Array:
+def decode_samples(head: Header, packed: bytes) -> Array:
     """The samples of a PNG that has nothing but this header and this picture data."""
     return imagecodecs.png_decode(b"".join([head.opening(), chunk(b"IDAT", packed), chunk(b"IEND")]))
 
 
 def count(path: Path) -> int:
+    """The number of pages."""
     return 1
 
 
 def read(path: Path, index: int, progress: Progress) -> Page:
+    """The only page."""
     with path.open("rb") as file:
         head, found = header(file.read(33)), {}
         check_size(head.width, head.height)
         for kind, body in chunks(file):
             found[kind] = body
             progress(0)
-        exif = read_exif(found.get(b"eXIf"))
-        warnings = [*exif.warnings, *[PALETTE] * (head.colour == INDEXED), *[ANIMATED] * (b"acTL" in found)]
-        if head.interlaced or head.colour in (GREY, GREY_ALPHA, INDEXED) or b"tRNS" in found:
-            stored = patiently(lambda: imagecodecs.png_decode(path.read_bytes()), progress)
-            pixels = upright(stored, exif.orientation, warnings, progress)
-        else:
-            bands = (on_white(band, warnings) for band in _bands(file, head))
-            pixels = assemble(bands, head.height, exif.orientation, progress)
+    exif = read_exif(found.get(b"eXIf"))
+    warnings = [*exif.warnings, *[PALETTE] * (head.colour == INDEXED), *[ANIMATED] * (b"acTL" in found)]
+    stored = with_progress(lambda: imagecodecs.png_decode(path.read_bytes()), progress)
+    pixels = upright(stored, exif.orientation, warnings, progress)
     x, y, unit = struct.unpack(">IIB", found.get(b"pHYs", bytes(9)))
     dpi = resolution(x, y, 0.0254 * (unit == 1), exif.orientation) or exif.dpi
     return Page(pixels, "PNG", max(head.bits, 8), dpi, _profile(found), tuple(warnings))
 
 
-def _bands(file: BinaryIO, head: Header) -> Iterator[Array]:
-    """libpng decodes only whole pictures, so each band is given to it as one, under the row it refers to."""
-    row_bytes = 1 + head.width * (3 if head.colour == RGB else 4) * head.bits // 8
-    pieces = streams.inflated(body for kind, body in chunks(file) if kind == b"IDAT")
-    above = bytes(row_bytes)
-    for lines in streams.measured(pieces, row_bytes, head.height, band_height(head.width)):
-        packed = bytes(imagecodecs.deflate_encode(above + lines, level=0))
-        band = unfiltered(head._replace(height=1 + len(lines) // row_bytes), packed)[1:]
-        above = b"\0" + band[-1].astype(band.dtype.newbyteorder(">")).tobytes()
-        yield band
-
-
 def _profile(found: dict[bytes, bytes]) -> bytes | None:
-    """PNG has four ways to state a colour space."""
-    if b"iCCP" in found:
-        return zlib.decompress(found[b"iCCP"].partition(b"\0")[2][1:])
+    """PNG has four ways to state a colour space, which rank in this order (third edition, section 4.3)."""
     if b"cICP" in found:
-        return coded_profile(*found[b"cICP"][:2])
+        primaries, transfer, _, full_range = found[b"cICP"]
+        if not full_range:
+            raise Unusable("holds video levels, with black above 0; export it as a full-range TIFF or PNG.")
+        if is_known_code(primaries, transfer):
+            return coded_profile(primaries, transfer)
+    if b"iCCP" in found:
+        return zlib.decompressobj().decompress(found[b"iCCP"].partition(b"\0")[2][1:], LARGEST_PROFILE)
     if b"sRGB" in found:
         return None
     corners = tuple(np.frombuffer(found.get(b"cHRM", b""), ">u4") / 1e5)
-    if len(corners) != 8 or not all(corners[1::2]) or np.allclose(corners, profiles.SRGB, atol=0.002):
-        corners = profiles.SRGB
-    gamma = 1e5 / (int.from_bytes(found.get(b"gAMA", b"")) or 45455)
-    # Programs write a gamma of 2.2 when they mean sRGB.
-    if corners == profiles.SRGB and abs(gamma - 2.2) < 0.03:
-        return None
-    return profiles.matrix_profile(f"PNG chromaticities, gamma {gamma:.2f}", corners, gamma)
+    gamma = int.from_bytes(found.get(b"gAMA", b""))
+    return chromaticity_profile("PNG chromaticities", corners, 1e5 / gamma if gamma else None)

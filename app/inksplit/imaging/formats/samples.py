@@ -25,10 +25,12 @@ TURNS = {
 
 
 def band_height(width: int) -> int:
+    """How many rows of this width to work on at once."""
     return max(1, BAND // width)
 
 
 def bands_of(picture: Array) -> Iterator[Array]:
+    """Views of consecutive rows, from the top."""
     rows = band_height(picture.shape[1])
     return (picture[top : top + rows] for top in range(0, len(picture), rows))
 
@@ -112,6 +114,7 @@ def cmyk_profile(icc: bytes | None, warnings: list[str]) -> bytes | None:
 
 
 def from_cmyk(band: Array, icc: bytes | None) -> Array:
+    """sRGB of the same depth, through the profile or else as R = (1 - C)(1 - K) and so on."""
     inks = band.astype(np.float32) / np.iinfo(band.dtype).max
     rgb = profiles.convert(inks * 100, icc, "cmyk") if icc else (1 - inks[..., :3]) * (1 - inks[..., 3:])
     return np.rint(rgb * np.iinfo(band.dtype).max).astype(band.dtype)

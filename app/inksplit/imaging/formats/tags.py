@@ -1,11 +1,11 @@
-"""Metadata that several formats share: Exif, and colour spaces named by code."""
+"""Exif, the metadata that several formats share."""
 
 import struct
 import warnings
 from dataclasses import dataclass
 
 from inksplit.imaging import icc as profiles
-from inksplit.imaging.formats.page import Dpi, Unusable, resolution
+from inksplit.imaging.formats.page import Dpi, resolution
 
 UNITS_AN_INCH = {2: 1.0, 3: 2.54}  # by TIFF's and Exif's ResolutionUnit
 
@@ -15,6 +15,8 @@ warnings.filterwarnings("ignore", module="PIL.TiffImagePlugin")
 
 @dataclass(frozen=True)
 class Exif:
+    """What Exif says that bears on the picture."""
+
     orientation: int = 1
     dpi: Dpi = None  # of the upright page
     icc: bytes | None = None
@@ -22,10 +24,12 @@ class Exif:
 
 
 def valid_orientation(value: object) -> int:
+    """The value of an Orientation tag, from 1 to 8, with anything else taken as upright."""
     return int(value) if isinstance(value, int) and 1 <= value <= 8 else 1
 
 
 def read_exif(data: bytes | None) -> Exif:
+    """The contents of an Exif block. A damaged one gives a warning, since the picture may be whole."""
     if not data:
         return Exif()
     from PIL import Image
@@ -42,15 +46,3 @@ def read_exif(data: bytes | None) -> Exif:
     except (SyntaxError, ValueError, TypeError, OSError, struct.error):
         return Exif(warnings=("The Exif data is damaged, so the page may be turned or lack its resolution.",))
     return Exif(orientation, dpi, profiles.adobe_rgb_profile() if adobe else None)
-
-
-def coded_profile(primaries: int, transfer: int) -> bytes | None:
-    """The profile for the codes of ITU-T H.273. Still pictures with a video curve are shown with sRGB's."""
-    if transfer in (16, 18):
-        raise Unusable("is a high dynamic range (PQ or HLG) picture; export it as an ordinary 16-bit TIFF.")
-    spaces = {9: ("Rec. 2020", profiles.REC_2020), 12: ("Display P3", profiles.DISPLAY_P3)}
-    gamma = {4: 2.2, 5: 2.8, 8: 1.0}.get(transfer)
-    if primaries not in spaces and not gamma:
-        return None
-    name, corners = spaces.get(primaries, ("Rec. 709", profiles.SRGB))
-    return profiles.matrix_profile(f"{name}, gamma {gamma:g}" if gamma else name, corners, gamma)
