@@ -18,7 +18,7 @@ from inksplit.methods.alignment.transform import Alignment
 
 CELLS = 8  # of the spline, along the page's longer side
 FOLDS = 5
-STIFFNESSES = (10.0, 1.0, 0.1, 0.01)  # of a second difference of coefficients, against a typical match
+STIFFNESSES = (10.0, 1.0, 0.1, 0.01, 0.001)  # of a second difference of coefficients, against a typical match
 WORTHWHILE = 0.97  # a suppler fit must bring the loss under this share of the best so far
 FINEST = 0.8  # pixels of the measured level: the tolerance is never less
 
