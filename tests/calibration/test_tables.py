@@ -58,6 +58,12 @@ def test_xyz_comes_on_either_scale_and_under_d65(tmp_path, white, preamble):
     assert table.lab[0] == pytest.approx([100, 0, 0], abs=0.01)
 
 
+@pytest.mark.parametrize("form", ["{:.2f}", "{:.2E}", "{} nm"])
+def test_wavelengths_may_be_formatted(tmp_path, form):
+    heading = ",".join(form.format(band) for band in WAVELENGTHS)
+    assert read(tmp_path, f"id,{heading},\nx{',0.5' * 61},a note").spectra.tolist() == [[0.5] * 61]
+
+
 def test_argyll_gives_rgb_in_percent(tmp_path):
     text = cgats("SAMPLE_ID RGB_R RGB_G RGB_B", "ink 20 40 80").replace("CGATS.17", "CTI3")
     assert read(tmp_path, text).rgb.tolist() == [[0.2, 0.4, 0.8]]
@@ -74,7 +80,9 @@ def test_spectra_in_percent_are_resampled(tmp_path):
     ("text", "cause"),
     [
         ("1,2,3,4", "no heading"),
+        ("x," + ",".join(f"0.{n}" for n in range(20, 36)), "no heading"),
         ("id,R,G,B", "no patches"),
+        ("a long title above the table of patches\nR,G,B\0\n1,2,", r"nothing for B\\x00"),
         (
             "id,400,420,oops,460,480,500,520,540,560,580,600,620,640,660,680,700\nx" + ",0.5" * 16,
             "even steps",

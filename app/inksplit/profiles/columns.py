@@ -16,13 +16,20 @@ _FEWEST_BANDS = 8  # wavelengths that mark a row as the heading of spectra
 
 def column_keys(heading: list[str]) -> list[str]:
     """One spelling for each column: "LAB_L" and "L*" are "labl", and "SPECTRAL_NM_400" is "400"."""
-    keys = [re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[.,]0+\s*$|[\W_]", "", cell).lower() for cell in heading]
+    keys = [_bare(cell) for cell in heading]
     for place, key in enumerate(keys):
         if band := re.fullmatch(r"(?:spectral|spec|r|x)?(?:nm)?([0-9]{3})(?:nm)?", key):
             keys[place] = band[1]
         else:
             keys[place] = _blue_or_b_star(keys, place) if key == "b" else _SYNONYMS.get(key, key)
     return keys
+
+
+def _bare(cell: str) -> str:
+    """In lower case, without units in brackets, punctuation, or a spreadsheet's formatting of a number."""
+    if re.fullmatch(r"\s*\d[.,]\d+[eE]\+?0?[23]\s*", cell):
+        cell = f"{float(cell.replace(',', '.')):g}"
+    return re.sub(r"\([^()]*\)|\[[^\[\]]*\]|[.,]0+\s*$|[\W_]", "", cell).lower()
 
 
 def _blue_or_b_star(keys: list[str], place: int) -> str:
@@ -36,7 +43,7 @@ def _blue_or_b_star(keys: list[str], place: int) -> str:
 
 
 def is_wavelength(key: str) -> bool:
-    return re.fullmatch(r"[0-9]{3,4}", key) is not None
+    return re.fullmatch(r"[1-9][0-9]{2,3}", key) is not None  # "025" is a reflectance of 0.25
 
 
 def holds_values(key: str) -> bool:

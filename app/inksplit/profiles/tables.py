@@ -24,6 +24,7 @@ _MOST_MEGABYTES = 64
 _DARKEST, _LIGHTEST, _MOST_COLOURED = -1, 110, 200  # L*, L*, and a* or b*
 _LEAST_SHARE, _MOST_SHARE = -0.05, 2  # of the white, for reflectance and XYZ; more is a percentage
 _MOST_PERCENT = 110  # Argyll's RGB can pass 100 a little
+_LARGEST_NUMBER = 1e9  # so that no sum or power of a table's values overflows
 _WIDEST_STEP = 20  # nm
 
 
@@ -64,7 +65,8 @@ def parse_table(data: bytes, name: str) -> PatchTable:
         raise Refusal(f"{name} has a heading but no patches; add a row for each patch.")
     keys = column_keys(cells.heading)
     if repeated := [key for key, count in Counter(keys).items() if count > 1 and holds_values(key)]:
-        raise Refusal(f"{name} has two columns named {cells.heading[keys.index(repeated[0])]}; keep one.")
+        column = cells.heading[keys.index(repeated[0])]
+        raise Refusal(f"{name} has two columns named {_shown(column)}; keep one.")
 
     bands = tuple(sorted(filter(is_wavelength, keys), key=int))
     rgb, lab, xyz, spectra = (_numbers(cells, keys, wanted, name) for wanted in (RGB, LAB, XYZ, bands))
@@ -102,10 +104,15 @@ def _number(cell: str, column: str, line: int, name: str) -> float:
         value = float(text.removesuffix("%"))
     except ValueError:
         value = math.nan
-    if not abs(value) < 1e9 or ("%" in text and not re.search(r"\d{3}", column)):
-        found = f'"{repr(cell.strip()[:20])[1:-1]}"' if text else "nothing"
-        raise Refusal(f"Line {line} of {name} has {found} for {column.strip()}; put a plain number there.")
+    if not abs(value) < _LARGEST_NUMBER or ("%" in text and not re.search(r"\d{3}", column)):
+        found = f'"{_shown(cell)}"' if text else "nothing"
+        raise Refusal(f"Line {line} of {name} has {found} for {_shown(column)}; put a plain number there.")
     return value
+
+
+def _shown(cell: str) -> str:
+    """For a message: short, and with any control character spelt out."""
+    return repr(cell.strip()[:30])[1:-1]
 
 
 def _full_scale(rgb: Colours, form: str, name: str) -> int:
