@@ -228,6 +228,14 @@ def test_a_mask_for_one_word_counts_but_a_logo_does_not(tmp_path):
     assert np.array_equal(scan.pixels[10:18, 10:16, 0] < 128, word)
 
 
+def test_a_cut_mask_is_refused(tmp_path):
+    data = zlib.compress(picture()[..., 2].tobytes())
+    mask = pdf_image(picture()[..., 2], "/ColorSpace/DeviceGray", data[: len(data) // 2])
+    assert "damaged" in refusal(
+        tmp_path, pdf([pdf_image(picture(), "/ColorSpace/DeviceRGB/SMask 4 0 R"), mask])
+    )
+
+
 def test_jbig2_is_told(tmp_path):
     mask = stream("/Subtype/Image/Width 96/Height 64/ImageMask true/Filter/JBIG2Decode", b"")
     data = pdf(

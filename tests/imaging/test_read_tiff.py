@@ -294,3 +294,14 @@ def test_each_channel_has_its_transfer_function(tmp_path, bits):
     tables = np.rint(65535 * np.linspace(0, 1, 2**bits) ** gammas[:, None]).astype(int)
     scan = opened(tmp_path, tiff(picture(bits), extratags=[(301, "H", tables.size, tables.ravel().tolist())]))
     assert icc.to_srgb(0.214 ** (1 / gammas), scan.icc) == pytest.approx([0.5] * 3, abs=0.002)
+
+
+@pytest.mark.parametrize("offset", [0, 9, 300, 10**9])
+def test_metadata_left_stale_by_an_editor_does_not_spoil_the_picture(tmp_path, offset):
+    stack = "ImageJ=1.54\nimages=19\n"
+    data = bytearray(tiff(picture(), description=stack, metadata=None, extratags=[(34664, "I", 1, offset)]))
+    struct.pack_into(
+        "<H", data, tifffile.TiffFile(io.BytesIO(data)).pages[0].tags[34664].offset, 34665
+    )  # Exif
+    scan = opened(tmp_path, data)
+    assert (error(scan, picture()), scan.pages) == (0, 1)

@@ -15,14 +15,13 @@ from types import ModuleType
 import cv2
 import numpy as np
 
-from inksplit.basics import CONTROL, Array, Cancelled, Plane, Progress, Refusal, unwatched
+from inksplit.basics import CONTROL, Cancelled, Plane, Progress, Refusal, unwatched
 from inksplit.imaging import icc as profiles
 from inksplit.imaging.formats.page import DAMAGED, UNKNOWN, Page, Unusable, in_background
-from inksplit.imaging.formats.samples import bands_of
+from inksplit.imaging.formats.quality import has_colour, weaknesses
 from inksplit.imaging.scan import Scan
 from inksplit.storage import reading
 
-LOW_RESOLUTION = 300  # ppi; below it a ballpoint line is under four pixels wide
 QUICK_TO_HASH = 2**24  # bytes
 STATED_PPI = (10, 100_000)  # from a photograph of a wall to a microscope's picture
 
@@ -57,7 +56,7 @@ def read_scan(
         with refusing(_page_name(path, page, pages)):
             advance(0)
             found: Page = reader.read(path, page - 1, advance)
-            if not _has_colour(found, advance):
+            if not has_colour(found, advance):
                 if not grey:
                     raise Unusable(COLOURLESS)
                 found = _as_grey(found)
@@ -82,7 +81,7 @@ def read_scans(path: Path, progress: Progress = unwatched) -> list[Scan]:
             for page in range(1, pages + 1):
                 with refusing(_page_name(path, page, pages)):
                     found = next(source)
-                    found = found if _has_colour(found, advance) else _as_grey(found)
+                    found = found if has_colour(found, advance) else _as_grey(found)
                 scans.append(_scan(found, path, page, pages, digest))
         progress(1.0)
     return scans
@@ -119,7 +118,7 @@ def _scan(found: Page, path: Path, page: int, pages: int, digest: Future[str]) -
         profiles.name_of(found.icc) if found.icc else assumed,
         found.format,
         digest,
-        (*found.warnings, *_weaknesses(found)),
+        (*found.warnings, *weaknesses(found)),
         found.label,
         found.enlargement,
     )
@@ -248,51 +247,6 @@ def hashing(path: Path) -> Iterator[Future[str]]:
             check(named, path.stat() if path.exists() else None)
     if opened.st_size < QUICK_TO_HASH:
         digest.result()
-
-
-def _sample(pixels: Array) -> Array:
-    """A regular grid of about 300,000 of the values."""
-    step = 1 + int((pixels.size / 3e5) ** 0.5)
-    return np.ascontiguousarray(pixels[::step, ::step])
-
-
-def _has_colour(page: Page, progress: Progress) -> bool:
-    """Whether any pixel is further from grey than a decoder's rounding could put it."""
-    if page.pixels.shape[2] == 1:
-        return False
-    rounding = -(-np.iinfo(page.pixels.dtype).max // (2**page.bits - 1))
-    for band in (_sample(page.pixels), *bands_of(page.pixels)):
-        red, green, blue = cv2.split(band)
-        if (
-            max(
-                cv2.norm(one, other, cv2.NORM_INF)
-                for one, other in ((red, green), (green, blue), (blue, red))
-            )
-            > rounding
-        ):
-            return True
-        progress(1)
-    return False
-
-
-def _weaknesses(page: Page) -> Iterator[str]:
-    """Warnings about exposure and resolution, whatever the format."""
-    channels, white = cv2.split(_sample(page.pixels)), np.iinfo(page.pixels.dtype).max
-    lightest = np.maximum.reduce(channels)
-    bright, dark = np.mean(lightest == white), np.mean(np.minimum.reduce(channels) == 0)
-    if bright >= 0.02:
-        yield f"About {bright:.0%} of pixels have a channel clipped at white, which hides faint ink."
-    if dark >= 0.002:  # ink covers little of a page
-        yield f"About {dark:.1%} of pixels have a channel clipped at black, which merges dark inks."
-    if lightest.max() < white / 8:
-        yield "The picture is very dark, as 12-bit values in a 16-bit file are; rescale it to the full range."
-    if page.dpi and min(page.dpi) < LOW_RESOLUTION - 1:
-        yield (
-            f"The stated resolution is only {min(page.dpi):.0f} ppi, at which thin strokes blend with the "
-            "paper; scan at 600 ppi if you can."
-        )
-    if page.dpi and max(page.dpi) > 1.02 * min(page.dpi):
-        yield "The resolution differs across and down the page, so the picture looks stretched."
 
 
 def read_labels(path: Path, size: tuple[int, int], highest: int = CONTROL) -> Plane:

@@ -13,7 +13,7 @@ from inksplit.imaging.formats import gain_map, tiff, tiff_rows
 from inksplit.imaging.formats.page import FURTHER_CHANNEL, Dpi, check_size
 from inksplit.imaging.formats.samples import assemble
 from inksplit.imaging.formats.tags import valid_orientation
-from inksplit.imaging.formats.tiff_colours import compression_warnings
+from inksplit.imaging.formats.tiff_colours import compression_warnings, exif_tags
 
 MAKE, MODEL, ORIENTATION = 271, 272, 274
 BLACK_LEVEL, WHITE_LEVEL, COLOUR_MATRIX, ACTIVE_AREA = 50714, 50717, 50721, 50829
@@ -83,7 +83,7 @@ def _corrections(sensor: TiffPage) -> tuple[tuple[gain_map.GainMap, ...], tuple[
 
 def _scanner_resolution(first: TiffPage, sensor: TiffPage) -> Dpi:
     """A scanner measures every colour at each pixel and has no focal length. A camera's ppi is nominal."""
-    if sensor.photometric != PHOTOMETRIC.LINEAR_RAW or "FocalLength" in first.tags.valueof("ExifTag", {}):
+    if sensor.photometric != PHOTOMETRIC.LINEAR_RAW or "FocalLength" in exif_tags(first):
         return None
     return tiff.stated_resolution(sensor, valid_orientation(first.tags.valueof(ORIENTATION)))
 

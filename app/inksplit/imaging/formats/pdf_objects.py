@@ -15,6 +15,7 @@ from pikepdf import Matrix, Name, Pdf, Stream
 
 from inksplit.imaging.formats import jpeg
 from inksplit.imaging.formats.page import DAMAGED, Unusable
+from inksplit.imaging.formats.pdf_picture import check_deflated
 from inksplit.imaging.formats.spaces import LEVELS, chromaticity_profile, tabled_profile
 
 # Slips in a page's drawing, which viewers pass over.
@@ -59,7 +60,11 @@ def read(path: Path, index: int) -> Notes:
         placed = list(_placed(page, Matrix(), pikepdf.Dictionary()))
         masks = tuple(mask for picture in placed for mask in _masks(picture))
         pictures = {picture.image.objgen: picture for picture in placed}.values()
-        images = [image for picture in pictures for image in (picture.image, *_own_masks(picture.image))]
+        own_masks = [mask for picture in pictures for mask in _own_masks(picture.image)]
+        for mask in own_masks:
+            if _filters(mask) == [Name.FlateDecode]:
+                check_deflated(mask.read_raw_bytes())  # or the lost part of the text would just not show
+        images = [*(picture.image for picture in pictures), *own_masks]
         swapped = (SWAPPED,) * any(Name.JBIG2Decode in _filters(image) for image in images)
         changes = [*map(_give_height, images), *(_give_profile(document, picture) for picture in pictures)]
         return Notes(72 / unit, masks, _alone(document, index) if any(changes) else None, swapped)

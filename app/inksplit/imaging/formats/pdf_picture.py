@@ -26,17 +26,19 @@ def inspect(image: pdfium.PdfImage) -> tuple[str, ...]:
         data = bytes(image.get_data(decode_simple=True))
         list(jpeg.segments(data))
         return jpeg.frame_of(data).warnings
-    if image.get_filters() == ["FlateDecode"] and not _inflates_to_its_end(image):
-        raise Unusable(DAMAGED)
+    if image.get_filters() == ["FlateDecode"]:
+        check_deflated(memoryview(image.get_data()).cast("B"))
     return lossy("JPEG 2000", False) if packing == ["JPXDecode"] else ()
 
 
-def _inflates_to_its_end(image: pdfium.PdfImage) -> bool:
-    data, inflater = memoryview(image.get_data()).cast("B"), zlib.decompressobj(-15)
+def check_deflated(data: bytes | memoryview) -> None:
+    """Refuse a FlateDecode stream that stops before its end."""
+    inflater = zlib.decompressobj(-15)
     # Past the header and not as far as the checksum, which some writers omit or get wrong.
     for start in range(2, len(data), 2**16):
         inflater.decompress(data[start : start + 2**16])
-    return inflater.eof
+    if not inflater.eof:
+        raise Unusable(DAMAGED)
 
 
 def read(image: pdfium.PdfImage, page: pdfium.PdfPage, orientation: int, progress: Progress) -> Page:

@@ -91,14 +91,19 @@ def _entries(page: TiffPage) -> tuple[set[int], int]:
 def _places(file: TiffFile) -> list[Place]:
     pages = _pages(file)
     stacked = (file.imagej_metadata or {}).get("images", 1)
-    if len(pages) == 1 and stacked > 1 and pages[0].is_final:
-        # ImageJ may describe only the first picture of a stack, and store the others straight after it.
-        if pages[0].dataoffsets[0] + stacked * pages[0].nbytes > file.filehandle.size:
+    # ImageJ may describe only the first picture of a stack, and store the others straight after it. With no
+    # room for a second, this is one picture that another program took out, description and all.
+    if len(pages) == 1 and stacked > 1 and pages[0].is_final and _has_room(pages[0], 2):
+        if not _has_room(pages[0], stacked):
             raise Unusable(DAMAGED)
         _check_count(stacked)
         pages = [_moved(pages[0], number * pages[0].nbytes) for number in range(stacked)]
     _check_count(sum(map(grey_channels, pages)))
     return [Place(page, channel) for page in pages for channel in range(grey_channels(page))]
+
+
+def _has_room(page: TiffPage, pictures: int) -> bool:
+    return page.dataoffsets[0] + pictures * page.nbytes <= page.parent.filehandle.size
 
 
 def _check_count(pages: int) -> None:

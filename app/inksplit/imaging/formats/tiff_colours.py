@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -59,8 +60,14 @@ def profile(page: TiffPage) -> bytes | None:
     if len(curves) in (levels, 3 * levels):
         light = np.broadcast_to(curves.reshape(-1, levels) / 65535, (3, levels))
         return tabled_profile("TIFF chromaticities and curves", corners, light)
-    over, under = page.tags.valueof("ExifTag", {}).get("Gamma", (0, 0))
+    over, under = exif_tags(page).get("Gamma", (0, 0))
     return chromaticity_profile("TIFF chromaticities", corners, over / under if under else None)
+
+
+def exif_tags(page: TiffPage) -> dict[str, Any]:
+    """The page's Exif tags by name. There are none if an editor moved them and left their old place."""
+    tags = page.tags.valueof("ExifTag")
+    return tags if isinstance(tags, dict) else {}
 
 
 def fractions(page: TiffPage, tag: str) -> Array:
