@@ -8,10 +8,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from inksplit.drawing.images import to_array
-from inksplit.gui.actions import LABELS
+from inksplit.imaging.marks import to_labels
 
 LEFT, NONE = Qt.MouseButton.LeftButton, Qt.MouseButton.NoButton
-BRUSHES = {label: name for name, label in LABELS.items()}
 
 
 def mouse(widget, kind, position, button=LEFT):
@@ -48,35 +47,52 @@ def wait_for(condition, seconds=60):
 
 class Examiner:
     def __init__(self, window):
-        self.window, self.canvas, self.session, self.live = window, window.canvas, window.session, window.live
+        self.window, self.desk, self.canvas = window, window.desk, window.workspace.canvas
+        self.session, self.live, self.display = self.desk.session, self.desk.live, self.desk.display
+        self.actions, self.panels = self.desk.actions, window.docks.panels
 
     def settle(self):
-        wait_for(lambda: not (self.live.busy or self.window.jobs.meters))
+        wait_for(lambda: not (self.live.busy or self.desk.jobs.meters))
         self.canvas.repaint()
         wait_for(lambda: not (self.canvas.isVisible() and self.canvas.unfinished))
 
     def open(self, path):
-        self.window.cases.open(path)
+        self.desk.cases.open(path)
         self.settle()
 
     def do(self, *names):
         for name in names:
-            assert self.window.commands[name].isEnabled(), name
-            self.window.commands[name].trigger()
+            assert self.actions[name].isEnabled(), name
+            self.actions[name].trigger()
             self.settle()
 
     def at(self, points):
         return [self.canvas.position_of((x + 0.5, y + 0.5)) for x, y in points]
 
     def stroke(self, label, points, width=None):
-        button = self.window.workspace.bar.widgetForAction(self.window.commands[BRUSHES[label]])
+        button = self.window.workspace.bar.widgetForAction(
+            self.actions[f"brush-{label}" if label else "eraser"]
+        )
         QTest.mouseClick(button, LEFT)
         if width:
             self.window.workspace.width_box.setValue(width)
         drag(self.canvas, self.at(points))
 
     def labels(self):
-        return self.session.marks.within((0, 0, *self.session.scan.size))
+        masks = [
+            (self.session.kind.brushes.index(brush) + 1, mask) for _, brush, mask in self.session.painted
+        ]
+        return to_labels(masks, (0, 0, *self.session.scan.size))
+
+    def painted(self):
+        return set(self.labels().ravel().tolist()) - {0}
+
+    def click_row(self, title):
+        navigator = self.panels["Navigator"]
+        item = next(item for row, item in navigator.items.items() if title in row.title)
+        navigator.tree.scrollToItem(item)
+        QTest.mouseClick(navigator.tree.viewport(), LEFT, pos=navigator.tree.visualItemRect(item).center())
+        self.settle()
 
     def seen(self):
         return to_array(self.canvas.grab().toImage())

@@ -13,8 +13,9 @@ from inksplit.basics import Cancelled
 from inksplit.calibration.model import Model
 from inksplit.cli import main
 from inksplit.methods.removal.linear import Deconvolution
-from inksplit.report import selftest
-from inksplit.report.selftest import CHECKS, run_check, run_self_test
+from inksplit.selftest import checks as selftest
+from inksplit.selftest import formats
+from inksplit.selftest.checks import CHECKS, run_check, run_self_test
 
 SAMPLES = [subject for subject in CHECKS if "sample" in subject]
 
@@ -64,11 +65,11 @@ def test_the_record_is_dated_and_ends_in_its_verdict(qapp, monkeypatch):
         ("CIELAB", selftest, "srgb_to_lab", lambda lab: lab * np.nan),
         ("Colour management", selftest, "to_srgb", lambda rgb: 0.99 * rgb),
         ("Calibration from exact patches", Model, "to_lab", lambda lab: lab + 1),
-        ("Reading PNG", selftest, "read_scan", lambda scan: replace(scan, pixels=scan.pixels ^ 1)),
-        ("Reading JPEG", selftest, "read_scan", lambda scan: replace(scan, pixels=scan.pixels[..., ::-1])),
+        ("Reading PNG", formats, "read_scan", lambda scan: replace(scan, pixels=scan.pixels ^ 1)),
+        ("Reading JPEG", formats, "read_scan", lambda scan: replace(scan, pixels=scan.pixels[..., ::-1])),
         (
             "Writing 16-bit PNG",
-            selftest,
+            formats,
             "read_scan",
             lambda scan: replace(scan, pixels=scan.pixels & 0xFF00),
         ),
@@ -82,23 +83,10 @@ def test_a_wrong_result_fails(qapp, monkeypatch, subject, owner, name, change):
     assert "Error" not in check.outcome
 
 
-@pytest.mark.parametrize(
-    ("pixels", "levels", "finding", "passes"),
-    [(10, 1, None, True), (1, 3, None, False), (2000, 1, None, False), (0, 0, "inconclusive", False)],
-)
-def test_a_sample_may_differ_only_by_rounding(monkeypatch, pixels, levels, finding, passes):
-    def elsewhere(result, progress):
-        then = result.analysis.record
-        probe = np.frombuffer(then.probe, "<u2").copy()
-        probe[:pixels] += levels
-        parameters = then.parameters | ({"finding": finding} if finding else {})
-        software = then.software | {"arithmetic": "another"}
-        return replace(then, sha256="0" * 64, probe=probe.tobytes(), parameters=parameters, software=software)
-
-    monkeypatch.setattr(selftest, "record_of", elsewhere)
+def test_a_sample_that_has_changed_fails(monkeypatch):
+    spoil(monkeypatch, selftest, "record_of", lambda record: replace(record, finding="inconclusive"))
     check = run_check("Simulated sample 'addition'")
-    assert check.passed is passes
-    assert ("NOT identical" in check.outcome) is passes
+    assert check.passed is False and "has changed" in check.outcome
 
 
 def test_a_missing_library_fails_the_command_and_the_rest_is_still_tried(monkeypatch, capsys):

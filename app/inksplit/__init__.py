@@ -1,3 +1,3 @@
 """InkSplit separates and compares inks in scanned documents. Programs start from `inksplit.api`."""
 
-__version__ = "1.0.0"
+__version__ = "2.0.0"

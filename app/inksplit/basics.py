@@ -16,6 +16,7 @@ Vector = Annotated[Array, "(bands,): one colour, or a direction among colours"]
 Matrix = Annotated[Array, "(bands, bands)"]
 Points = Annotated[Array, "(N, 2) x and y, in pixels of the page"]
 
+Size = tuple[int, int]  # width and height in pixels
 File = str | PathLike[str]
 Box = tuple[int, int, int, int]  # left, top, right, bottom in pixels; ends excluded
 

@@ -18,3 +18,11 @@ def repeatable() -> Iterator[None]:
 
             afterwards.enter_context(threadpool_limits(1, "blas"))
         yield
+
+
+def is_repeatable() -> bool:
+    """Whether BLAS is on one thread. Apple's Accelerate offers no way to tell, so it is taken not to be."""
+    from threadpoolctl import threadpool_info
+
+    threads = [library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"]
+    return min(threads, default=0) == 1

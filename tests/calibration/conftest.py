@@ -1,13 +1,11 @@
 """A simulated camera and the charts that it sees."""
 
-import argparse
-
 import cv2
 import numpy as np
 import pytest
 
 from inksplit.calibration.chart import LAYOUTS
-from inksplit.cli.calibration import add_commands
+from inksplit.cli.arguments import parse
 from inksplit.colour.colorimetry import WAVELENGTHS
 from inksplit.profiles.build import calibrate
 from inksplit.profiles.standards import colorchecker
@@ -78,9 +76,7 @@ def profile(tmp_path_factory):
 @pytest.fixture
 def command(capsys):
     def run(*words):
-        parser = argparse.ArgumentParser()
-        add_commands(parser.add_subparsers())
-        args = parser.parse_args(list(map(str, words)))
+        args = parse(list(map(str, words)))
         args.run(args)
         return capsys.readouterr().out
 

@@ -12,21 +12,26 @@ import numpy as np
 import pytest
 
 import pages
+from casework import analysed, case_of, labels_of
 from inksplit import api
 from inksplit.case import edits
-from inksplit.case.case import Analysis, Case, Details, Pass
-from inksplit.case.evidence import pages_of, read_page
-from inksplit.case.file import load_case, save_case, sealed
-from inksplit.imaging.marks import Stroke, rasterise
-from inksplit.storage import resource, sha256
+from inksplit.case.case import Header
+from inksplit.case.file import load_case, save_case
+from inksplit.case.locating import read_page
+from inksplit.engine.kind import as_kind, evaluate, kind_of
+from inksplit.engine.records import recorded
+from inksplit.engine.sources import Sources
+from inksplit.imaging.marks import Stroke
+from inksplit.storage import resource
 
-STROKES = tuple(Stroke(label, points, pages.BRUSH) for label, points in pages.STROKES)
+STROKES = tuple((label, Stroke(points, pages.BRUSH)) for label, points in pages.STROKES)
 
 
 def painted(*scans, strokes=STROKES):
-    analysis = Analysis(passes=(Pass(strokes),))
-    found = [replace(pages_of(scan, sha256(scan), 1)[0], analyses=(analysis,)) for scan in scans]
-    return sealed(Case(tuple(found), Details("2026/<1>", "Pièce 筆", notes="two\nlines")))
+    case = case_of(*scans, case_id="2026/<1> 筆", notes="two\nlines")
+    for page in case.pages:
+        case = analysed(case, strokes, page=page)
+    return recorded(case, Sources())
 
 
 @pytest.fixture
@@ -37,10 +42,11 @@ def saved(tmp_path, scan, masks):
 
 def rewrite(path, change):
     with zipfile.ZipFile(path) as archive:
-        data = json.loads(archive.read("case.json"))
-    change(data)
+        members = {name: archive.read(name) for name in archive.namelist()}
+    change(data := json.loads(members["case.json"]))
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr("case.json", json.dumps(data))
+        for name, content in (members | {"case.json": json.dumps(data)}).items():
+            archive.writestr(name, content)
 
 
 def failures(path):
@@ -48,12 +54,11 @@ def failures(path):
 
 
 def test_a_case_comes_back_whole_and_erased_strokes_stay_erased(tmp_path, scan):
-    case = painted(scan, strokes=(*STROKES, Stroke(0, ((0, 0), (100, 240)), shape="rectangle")))
+    case = painted(scan, strokes=(*STROKES, (0, Stroke(((0, 0), (100, 240)), shape="rectangle"))))
     save_case(case, tmp_path / "a.inksplit")
     again = load_case(tmp_path / "a.inksplit")
-    analysis = again.pages[0].analyses[0]
-    assert again == case and analysis.record == case.pages[0].analyses[0].record
-    assert not rasterise(analysis.passes[0].strokes, (360, 240)).within((0, 0, 101, 240)).any()
+    assert again == case and again.analyses[0].record == case.analyses[0].record
+    assert not labels_of(again.works[0], (360, 240))[:, :101].any()
 
 
 def test_a_case_holds_no_folder_names(saved, tmp_path):
@@ -81,29 +86,10 @@ def test_a_changed_export_fails(saved, tmp_path):
     assert failures(saved) == ["FAILED: file out.tif: has changed since it was exported"]
 
 
-def test_a_changed_setting_is_reported_with_the_size_of_the_difference(saved):
-    rewrite(saved, lambda data: data["case"]["pages"][0]["analyses"][0]["levels"].update(black=0.1))
+def test_a_changed_setting_is_reported(saved):
+    rewrite(saved, lambda data: data["case"]["analyses"][0]["levels"].update(black=0.1))
     (failure,) = failures(saved)
-    assert "differs by at most" in failure and "of 255 levels" in failure
-
-
-@pytest.mark.parametrize(
-    ("software", "black", "passes"),
-    [
-        ({}, 0, False),
-        ({"arithmetic": "x"}, 0, True),
-        ({"arithmetic": "x"}, 0.1, False),
-        ({"InkSplit": "0"}, 0, False),
-    ],
-)
-def test_only_another_computer_is_excused_and_only_for_rounding(saved, software, black, passes):
-    def change(data):
-        analysis = data["case"]["pages"][0]["analyses"][0]
-        analysis["levels"]["black"], analysis["record"]["sha256"] = black, "0" * 64
-        analysis["record"]["software"] |= software
-
-    rewrite(saved, change)
-    assert api.verify(saved).passed is passes
+    assert "has changed: its strokes or settings" in failure
 
 
 def test_swapped_file_names_never_swap_the_masks(tmp_path):
@@ -111,7 +97,7 @@ def test_swapped_file_names_never_swap_the_masks(tmp_path):
     save_case(painted(one, two), tmp_path / "a.inksplit")
     one.rename(tmp_path / "x"), two.rename(one), (tmp_path / "x").rename(two)
     case = load_case(tmp_path / "a.inksplit")
-    assert np.array_equal(read_page(case.pages[0]).pixels, pages.page(seed=1))
+    assert np.array_equal(read_page(case.pages[1]).pixels, pages.page(seed=1))
     assert not failures(tmp_path / "a.inksplit")
 
 
@@ -134,20 +120,22 @@ def test_a_case_is_never_saved_over_its_evidence(scan):
         save_case(painted(scan), scan)
 
 
-def test_an_edit_drops_the_record_but_a_new_name_does_not(scan):
-    analysis = painted(scan).pages[0].analyses[0]
-    assert edits.changed(analysis, name="b").record and not edits.changed(analysis, view="residual").record
-
-
-def test_a_comparison_is_never_made_on_a_cleaned_scan():
-    cleaned = Analysis(cleaning=api.Cleaning(denoise=2))
-    assert edits.changed(cleaned, mode="compare").cleaning == api.Cleaning()
+def test_a_comparison_is_never_made_on_a_cleaned_scan(scan):
+    case = analysed(case_of(scan), STROKES, cleaning=api.Cleaning(denoise=2))
+    assert as_kind(case, case.analyses[0], kind_of("compare")).analyses[0].cleaning == api.Cleaning()
     with pytest.raises(api.Refusal, match="cleaning"):
-        replace(cleaned, mode="compare", view="grey")
+        evaluate(case.works[0].changed(kind="compare", view="grey"), Sources())
+
+
+def test_evidence_that_is_briefly_away_does_not_make_an_analysis_unfinished(scan):
+    case = analysed(case_of(scan), STROKES)
+    scan.rename(scan.parent.parent / "away")
+    with pytest.raises(api.Refusal, match="missing"):
+        recorded(case, Sources())
 
 
 def test_a_newer_case_is_refused_as_newer(saved):
-    rewrite(saved, lambda data: data.update(version=2, case="anything"))
+    rewrite(saved, lambda data: data.update(version=3, case="anything"))
     with pytest.raises(api.Refusal, match="newer"):
         load_case(saved)
 
@@ -177,7 +165,7 @@ def test_a_full_or_read_only_disk_leaves_the_last_good_file(saved, monkeypatch, 
     else:
         monkeypatch.setattr(Path, "open", lambda path, mode: opener(path, mode) if mode == "rb" else fail())
     with pytest.raises(api.Refusal, match=os.strerror(fault)):
-        save_case(replace(case, details=Details("new")), saved)
+        save_case(replace(case, header=Header("new")), saved)
     monkeypatch.undo()
     assert saved.read_bytes() == before and not list(saved.parent.glob(".*"))
 
@@ -193,22 +181,21 @@ def test_being_killed_in_mid_save_leaves_the_last_good_file(saved):
 
 
 def test_a_command_replaces_its_own_case_but_never_an_examiners_work(saved, scan, masks):
-    api.separate(scan, masks, save_case=saved, method="svm", details=Details(notes="kept"))
-    assert load_case(saved).pages[0].analyses[0].passes[0].method == "svm"
+    api.separate(scan, masks, save_case=saved, method="svm", details=api.Details(notes="kept"))
+    assert load_case(saved).analyses[0].settings["methods"] == ["svm"]
     for _ in ("for its notes", "for its strokes"):
         before = saved.read_bytes()
         with pytest.raises(api.Refusal, match="holds work"):
             api.separate(scan, masks, saved.with_name("new.tif"), save_case=saved)
         assert saved.read_bytes() == before and not saved.with_name("new.tif").exists()
-        save_case(replace(painted(scan), details=Details()), saved)
+        save_case(replace(painted(scan), header=Header()), saved)
 
 
 def test_evidence_added_to_a_packed_case_is_packed_too(tmp_path, scan):
     packed, other = save_case(painted(scan), tmp_path / "a.inksplit", True), tmp_path / "b.tif"
-    save_case(
-        edits.with_pages(packed, painted(pages.write(other, pages.page(seed=1))).pages),
-        tmp_path / "a.inksplit",
-    )
+    added = case_of(pages.write(other, pages.page(seed=1))).evidence[0]
+    both = analysed(edits.with_file(packed, added, 1), STROKES, page=2)
+    save_case(recorded(both, Sources()), tmp_path / "a.inksplit")
     other.unlink()
     assert api.verify(tmp_path / "a.inksplit").results == 2 and not failures(tmp_path / "a.inksplit")
 

@@ -1,32 +1,98 @@
 """Cases as each release saved them. These files are never written again."""
 
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import pages
+from casework import labels_of, result_of
 from inksplit import api
-from inksplit.case.file import load_case
-from inksplit.imaging.marks import rasterise
+from inksplit.case.case import Header
+from inksplit.case.file import load_case, save_case
+from inksplit.cli import main
+from inksplit.engine.kind import kind_of
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
+SHAPES, KINDS = FIXTURES / "case-version-1.inksplit", FIXTURES / "case-version-1-kinds.inksplit"
+
+
+def counts(work, step=0):
+    return np.bincount(labels_of(work, (360, 240), step).ravel(), minlength=5)[1:].tolist()
 
 
 def test_a_version_1_case_opens_whole():
-    case = load_case(FIXTURES / "case-version-1.inksplit")
-    (shapes, calibrated), (entries, unfinished) = (page.analyses for page in case.pages)
-    assert case.details == api.Details("2027/<1>", "Pièce 筆", "Examiner", "two\nlines", "words")
-    labels = rasterise(shapes.passes[0].strokes, (360, 240)).within((0, 0, 360, 240))
-    assert np.bincount(labels.ravel()).tolist() == [66624, 5096, 7106, 7574]
+    case = load_case(SHAPES)
+    shapes, calibrated, entries, unfinished = case.analyses
+    assert case.header == Header("2027/<1>", "Examiner", notes="two\nlines")
+    assert (case.items[0].number, case.items[0].transcription) == ("Pièce 筆", "words")
+    assert counts(case.works[0]) == [5096, 7106, 7574, 0]
     assert (shapes.levels, shapes.crop) == (api.Levels(0.1, 0.95, 1.2), (10, 100, 350, 160))
     assert calibrated.profile == api.load_profile(FIXTURES / "profile-version-1.json")
     assert (calibrated.view, calibrated.cleaning) == ("desired-amount", api.Cleaning(0, 1.0, True))
-    assert (entries.mode, entries.pooling, "finding" in entries.record.parameters) == ("compare", 0.5, True)
-    assert [each.method for each in unfinished.passes] == ["overlap", "svm"] and not unfinished.record
-    assert [(export.kind, export.analysis) for export in case.exports] == [("result", shapes)]
-    assert pages.legibility(api.pixels(api.recompute(case))) > 0.98
+    assert (entries.kind, entries.settings["pooling"], bool(entries.record.finding)) == ("compare", 0.5, True)
+    assert unfinished.settings["methods"] == ["overlap", "svm"] and not unfinished.record
+    assert [(each.words, each.work.basis) for each in case.exports] == [("result", case.works[0].basis)]
+    assert pages.legibility(api.pixels(result_of(SHAPES))) > 0.98
 
 
-def test_its_density_result_still_verifies_from_the_packed_evidence():
-    checks = api.verify(FIXTURES / "case-version-1.inksplit").checks
-    assert [check.passed for check in checks[:2]] == [True, True] and "Every shape" in checks[1].subject
+def test_every_kind_keeps_the_pixels_that_release_1_painted_and_its_record():
+    case = load_case(KINDS)
+    passes, imported, faded, survey, entries = case.works
+    assert [counts(passes, step) for step in (0, 1)] == [[7737, 7737, 7277, 0], [7737, 7737, 2560, 0]]
+    assert counts(imported) == [8252, 7611, 7277, 0]
+    assert (counts(faded), counts(survey)) == ([7737, 7737, 0, 0], [7737, 0, 0, 0])
+    assert [counts(entries, step) for step in (0, 1)] == [[8184, 15686, 15686, 15686], [8184, 0, 0, 0]]
+    used = [list(each.record.methods) for each in case.analyses]
+    assert used == [["overlap"], ["svm"], ["faded"], ["survey"], ["comparison"]]
+    assert entries.analysis.record.finding == "different"
+
+
+def test_a_second_document_does_not_take_the_first_ones_number():
+    assert [(item.number, item.transcription) for item in load_case(KINDS).items] == [
+        ("Q1", "words"),
+        ("", ""),
+    ]
+
+
+@pytest.mark.parametrize("path", [SHAPES, KINDS])
+def test_it_is_never_found_changed_nor_rewritten_and_saves_as_it_opened(path, tmp_path):
+    copy = Path(shutil.copy(path, tmp_path))
+    verification = api.verify(copy)
+    assert verification.passed and verification.results >= 4
+    saved = save_case(load_case(copy), tmp_path / "new.inksplit")
+    again = load_case(tmp_path / "new.inksplit")
+    assert again == saved and [a.record for a in again.analyses] == [a.record for a in saved.analyses]
+    assert copy.read_bytes() == path.read_bytes()
+
+
+@pytest.fixture
+def revised(monkeypatch):
+    """As if a later release had changed the survey."""
+    from inksplit.engine.kinds import survey
+
+    today = survey.KIND.evaluate
+    other = replace(
+        survey.KIND,
+        revisions={"survey": kind_of("survey").revisions["survey"] + 1},
+        evaluate=lambda work, *rest: replace(today(work.changed(view="red"), *rest), work=work),
+    )
+    monkeypatch.setattr(survey, "KIND", other)
+
+
+def test_a_revised_method_is_told_apart_from_a_change(revised):
+    verification = api.verify(KINDS)
+    (check,) = (check for check in verification.checks if check.subject.endswith("Survey"))
+    assert check.passed is None and verification.passed and "verifies" not in verification.summary
+    assert "made by an earlier method, which InkSplit 1.0.0 reproduces" in check.outcome
+    assert "differs by at most" in check.outcome
+
+
+def test_recomputing_records_it_afresh_and_keeps_the_old_records(revised, tmp_path, capsys):
+    assert main(["recompute", str(KINDS), "-o", str(new := tmp_path / "new.inksplit")]) == 0
+    assert "The case verifies" in api.verify(new).summary
+    old = [each.record for each in load_case(KINDS).analyses]
+    assert [e.work.analysis.record for e in load_case(new).history if e.event == "superseded"] == old
+    assert main(["recompute", str(KINDS), "-o", str(new)]) == 1 and "exists" in capsys.readouterr().err

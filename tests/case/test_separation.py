@@ -1,4 +1,5 @@
 import json
+import sys
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ import tifffile
 import pages
 from inksplit import api
 from inksplit.basics import Cancelled
-from inksplit.case.choices import METHODS, VIEWS
+from inksplit.engine.kinds.separate import METHODS, VIEWS
 from inksplit.imaging.icc import adobe_rgb_profile
 from inksplit.imaging.read import read_scan
 
@@ -52,7 +53,7 @@ def test_false_colour_is_light_for_desired_and_dark_for_undesired(scan, masks, m
 
 
 @pytest.mark.parametrize("suffix", [".tif", ".png"])
-@pytest.mark.parametrize("view", VIEWS["separate"])
+@pytest.mark.parametrize("view", VIEWS)
 def test_every_view_keeps_size_depth_resolution_and_profile(tmp_path, masks, view, suffix):
     scan = pages.write(tmp_path / "deep.tif", pages.page(bits=16), iccprofile=adobe_rgb_profile())
     result = api.separate(scan, masks, output := tmp_path / f"out{suffix}", method="density", view=view)
@@ -123,7 +124,7 @@ def test_one_painted_ink_is_enhanced(tmp_path):
 
 def test_suggested_marks_are_enough_to_separate(scan):
     labels = api.suggest(scan)
-    views = [api.pixels(api.separate(scan, labels, view=view)) for view in list(VIEWS["separate"])[:2]]
+    views = [api.pixels(api.separate(scan, labels, view=view)) for view in list(VIEWS)[:2]]
     assert max(map(pages.legibility, views)) > 0.95
 
 
@@ -151,10 +152,12 @@ def test_a_missing_mask_is_named(scan, label, name):
 
 def test_no_route_to_an_input_can_be_written_over(tmp_path):
     scan, masks = pages.write(tmp_path / "a.tif", pages.page()), pages.write_masks(tmp_path / "m.png")
-    (tmp_path / "soft.tif").symlink_to(scan)
+    soft = scan if sys.platform == "win32" else tmp_path / "soft.tif"  # there, a link needs a privilege
+    if soft != scan:
+        soft.symlink_to(scan)
     (tmp_path / "hard.tif").hardlink_to(scan)
     before = scan.read_bytes()
-    for target in (scan, masks, tmp_path / "soft.tif", tmp_path / "hard.tif"):
+    for target in (scan, masks, soft, tmp_path / "hard.tif"):
         with pytest.raises(api.Refusal, match="overwrite"):
             api.separate(scan, masks, target)
     assert scan.read_bytes() == before

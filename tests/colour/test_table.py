@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from inksplit.colour.table import Table, lattice, remembering, to_floats, to_integers
-from inksplit.imaging.pyramid import pyramid
+from inksplit.imaging.pyramid import Pyramid
 
 
 def noise(dtype, shape=(301, 173, 3)):
@@ -48,7 +48,7 @@ def test_rounding_clips_at_both_ends():
 
 def test_each_level_of_a_pyramid_averages_four_pixels():
     pixels = noise(np.uint16, (601, 1025, 3))
-    levels = pyramid(pixels)
+    levels = Pyramid(pixels).levels
     assert [level.shape[:2] for level in levels] == [(601, 1025), (300, 512), (150, 256)]
     assert levels[2][149, 255] == pytest.approx(pixels[596:600, 1020:1024].mean((0, 1)), abs=1)
     assert levels[1][7:8, 9:10][0, 0] == pytest.approx(pixels[14:16, 18:20].mean((0, 1)), abs=0.5)

@@ -6,7 +6,7 @@ import pytest
 import pages
 from examiner import Examiner
 from inksplit.gui import dialogs
-from inksplit.gui.window import Window
+from inksplit.gui.shell.window import Window
 
 
 @dataclass
@@ -54,7 +54,7 @@ def launch(qtbot, talk):
     gc.disable()  # as the program does, so that Qt's objects are freed in this thread
     yield launch
     for window in windows:
-        window.jobs.stop()
+        window.desk.jobs.stop()
         talk.replies[:] = ["Discard"]
         assert window.close()
         window.deleteLater()

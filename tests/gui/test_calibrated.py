@@ -35,7 +35,7 @@ def test_a_profile_built_from_a_chart_is_separated_through(user, talk, qtbot, tm
 
     talk.replies += [resource("samples/simulated-chart.png"), tmp_path / "profile.json"]
     QTimer.singleShot(0, build)
-    qtbot.mouseClick(user.window.docks.calibration.build_button, LEFT)
+    qtbot.mouseClick(user.panels["Calibration"].build_button, LEFT)
     user.settle()
     talk.replies += [tmp_path / "out.tif"]
     user.do("export")

@@ -5,7 +5,7 @@ import numpy as np
 import pypdfium2
 import pytest
 import tifffile
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -13,11 +13,11 @@ import pages
 from examiner import LEFT, wait_for
 from inksplit.case.samples import SAMPLES
 from inksplit.gui.launch import catch_errors
-from inksplit.gui.recovery import abandoned
+from inksplit.gui.tasks.recovery import abandoned
 
 
 def test_paint_save_move_reopen_verify_and_report(painted, talk, tmp_path, tmp_path_factory, qtbot):
-    qtbot.keyClicks(painted.window.docks.details.lines["case_id"], "K-17 <b>")
+    qtbot.keyClicks(painted.panels["Case"].editors["Case number"], "K-17 <b>")
     talk.replies += [tmp_path / "first.tif", tmp_path / "a.inksplit"]
     painted.do("export", "save", "close")
     moved = Path(shutil.move(tmp_path, tmp_path_factory.mktemp("elsewhere")))
@@ -28,13 +28,13 @@ def test_paint_save_move_reopen_verify_and_report(painted, talk, tmp_path, tmp_p
     painted.do("export", "report")
     assert np.array_equal(tifffile.imread(moved / "first.tif"), tifffile.imread(moved / "second.tif"))
     assert "K-17 <b>" in pypdfium2.PdfDocument(moved / "report.pdf")[0].get_textpage().get_text_bounded()
-    assert [export.kind for export in painted.session.case.exports] == ["result", "result", "report"]
+    assert [export.words for export in painted.session.case.exports] == ["result", "result", "report"]
 
 
 def test_closing_with_unsaved_painting_asks_first(painted, talk):
     talk.replies += ["Cancel", "Save", None]
     assert not painted.window.close() and not painted.window.close()
-    assert "unsaved" in talk.shown[0] and painted.session.marks.painted == {1, 2, 3}
+    assert "unsaved" in talk.shown[0] and painted.painted() == {1, 2, 3}
 
 
 @pytest.mark.parametrize(
@@ -65,24 +65,24 @@ def test_imported_masks_of_another_size_change_nothing(painted, talk, tmp_path):
 
 
 def test_work_is_recovered_after_a_crash(painted, launch, talk):
-    autosave = painted.window.cases.autosave
+    autosave = painted.desk.cases.autosave
     wait_for(autosave.path.exists)
     assert not list(abandoned())  # its program is still running
     shutil.copy(autosave.path, autosave.path.with_stem("crashed"))
     second = launch()
     talk.replies += ["Recover"]
-    second.window.cases.offer_recovery()
+    second.desk.cases.offer_recovery()
     assert np.array_equal(second.labels(), painted.labels()) and second.session.unsaved
-    assert second.window.cases.autosave.path.exists() and not list(abandoned())
+    assert second.desk.cases.autosave.path.exists() and not list(abandoned())
 
 
 def test_an_unexpected_error_shows_a_dialog_and_keeps_the_work(painted, talk, monkeypatch):
     monkeypatch.setattr("sys.excepthook", None)
     catch_errors(painted.window)
-    monkeypatch.setattr(painted.canvas, "zoom", lambda _: 1 / 0)
+    monkeypatch.setattr(painted.display, "zoom", lambda _: 1 / 0)
     painted.do("zoom-in")
-    wait_for(lambda: talk.shown and painted.window.cases.autosave.path.exists())
-    assert "unexpected" in talk.shown[0] and painted.session.marks.painted == {1, 2, 3}
+    wait_for(lambda: talk.shown and painted.desk.cases.autosave.path.exists())
+    assert "unexpected" in talk.shown[0] and painted.painted() == {1, 2, 3}
 
 
 def test_each_page_keeps_its_own_painting(user, talk, tmp_path, qtbot):
@@ -91,28 +91,27 @@ def test_each_page_keeps_its_own_painting(user, talk, tmp_path, qtbot):
         for pixels in (pages.page(), pages.page()[:100]):
             book.write(pixels, photometric="rgb")
     user.open(tmp_path / "book.tif")
-    strip = user.window.workspace.pages
-    assert (strip.isVisible(), strip.count(), user.session.scan.page) == (True, 3, 2)
+    navigator = user.panels["Navigator"]
+    assert (len(navigator.items), user.session.scan.page) == (4, 2)
     user.stroke(1, [(20, 20), (90, 20)])
-    for index, shown in ((0, 2), (2, 3)):
-        qtbot.mouseClick(strip.viewport(), LEFT, pos=strip.visualItemRect(strip.item(index)).center())
-        user.settle()
-        assert user.session.scan.page == strip.currentRow() + 1 == shown
-    assert "colour" in talk.shown[0] and not user.session.marks.painted
+    for title, shown in (("Page 1", "New separation"), ("Page 3", "Page 3")):
+        user.click_row(title)
+        assert navigator.tree.currentItem().text(0) == shown
+    assert "colour" in talk.shown[0] and not user.painted()
     user.do("previous-page")
-    assert user.session.marks.painted == {1}
+    assert user.painted() == {1}
     user.do("next-page", "undo")
-    assert user.session.scan.page == 2 and not user.session.marks.painted
+    assert user.session.scan.page == 2 and not user.painted()
 
 
 def test_a_dropped_file_opens_and_is_listed_as_recent(user, scan):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(scan)])
-    for event in (QDragEnterEvent, QDropEvent):
+    for event, at in ((QDragEnterEvent, QPoint(9, 9)), (QDropEvent, QPointF(9, 9))):
         keys = Qt.KeyboardModifier.NoModifier
-        QApplication.sendEvent(user.window, event(QPointF(9, 9), Qt.DropAction.CopyAction, data, LEFT, keys))
+        QApplication.sendEvent(user.window, event(at, Qt.DropAction.CopyAction, data, LEFT, keys))
     wait_for(lambda: user.session.is_open)
-    facts = user.window.docks.evidence.values
+    facts = user.panels["File"].values
     assert facts["SHA-256"].text().replace("\n", "") == user.session.scan.sha256
     assert user.window.start.recent.item(0).text().startswith("scan.tif")
 
@@ -123,7 +122,7 @@ def test_a_sample_opens_ready_painted_and_is_never_saved_over(user, qtbot, name)
     user.settle()
     assert user.live.preview.result and user.session.path is None
     if name == "addition":
-        assert user.window.docks.finding.headline.text() == "A colour difference was found"
+        assert user.panels["Finding"].widgets["compare"].headline.text() == "A colour difference was found"
 
 
 def test_plots_an_exhibit_and_a_batch_are_written_and_logged(painted, talk, tmp_path, scan):
@@ -170,19 +169,19 @@ def test_paging_passes_a_grey_page_and_an_added_scan_can_be_removed(painted, tal
     with tifffile.TiffWriter(tmp_path / "book.tif") as book:
         book.write(pages.page()[..., 0])
         book.write(pages.page(seed=1), photometric="rgb")
-    talk.replies += [tmp_path / "book.tif", "Remove"]
+    talk.replies += [[tmp_path / "book.tif"], "Remove"]
     painted.do("add-scan", "previous-page")
-    assert painted.session.place.page == 0
+    assert painted.session.place.page == 1
     painted.do("next-page", "remove-scan")
-    assert len(painted.session.case.pages) == 1 and painted.session.marks.painted == {1, 2, 3}
+    assert len(painted.session.case.pages) == 1 and painted.painted() == {1, 2, 3}
 
 
 def test_recovered_work_is_saved_to_its_own_case(painted, launch, talk, tmp_path):
     talk.replies += [tmp_path / "a.inksplit"]
     painted.do("save", "swap")
-    wait_for(painted.window.cases.autosave.path.exists)
-    painted.window.cases.autosave._lock.unlock()  # as if its program had ended
+    wait_for(painted.desk.cases.autosave.path.exists)
+    painted.desk.cases.autosave._lock.unlock()  # as if its program had ended
     second = launch()
     talk.replies += ["Recover"]
-    second.window.cases.offer_recovery()
+    second.desk.cases.offer_recovery()
     assert "a.inksplit" in talk.shown[-1] and second.session.path == tmp_path / "a.inksplit"

@@ -14,8 +14,8 @@ from PySide6.QtWidgets import QApplication
 import pages
 from examiner import drag, mouse, wait_for
 from inksplit import api
-from inksplit.gui import live
-from inksplit.gui.canvas.viewport import Viewport
+from inksplit.gui.kind_view import KindView
+from inksplit.gui.state.viewport import Viewport
 
 
 def test_three_strokes_and_an_export_uncover_the_writing(painted, talk, tmp_path, scan):
@@ -28,7 +28,7 @@ def test_three_strokes_and_an_export_uncover_the_writing(painted, talk, tmp_path
 
 def test_at_actual_size_the_screen_shows_the_exported_pixels(painted):
     painted.do("result")
-    painted.canvas.move_to(Viewport(1, 50, 60))
+    painted.display.move_to(Viewport(1, 50, 60))
     painted.settle()
     assert np.array_equal(painted.seen()[60:300, 50:410], api.pixels(painted.live.preview.result))
 
@@ -43,25 +43,25 @@ def test_the_hint_names_each_next_step(user, scan):
 
 
 def test_the_line_and_the_result_appear_before_the_stroke_ends(painted):
-    painted.do("undo", "undesired")
+    painted.do("undo", "brush-3")
     first, last = painted.at(pages.STROKES[2][1])
     mouse(painted.canvas, "press", first)
     mouse(painted.canvas, "move", last)
     painted.settle()
-    assert painted.window.docks.histograms.features.histogram is not None
-    assert painted.live.preview.result.fits[0].method == "overlap"
+    assert painted.panels["Histograms"].features.histogram is not None
+    assert painted.live.preview.result.methods.keys() == {"overlap"}
 
 
 def test_erasing_a_mask_withdraws_the_result_at_once_even_with_a_fit_in_flight(painted, monkeypatch):
-    gate, preview = threading.Event(), live.make_preview
-    monkeypatch.setattr(live, "make_preview", lambda *job: gate.wait() and preview(*job))
+    gate, preview = threading.Event(), KindView.preview
+    monkeypatch.setattr(KindView, "preview", lambda *job: gate.wait() and preview(*job))
     painted.stroke(1, [(20, 35), (90, 35)], 9)
     painted.stroke(0, pages.STROKES[1][1], 40)
     shown = [painted.live.preview.result, bool(painted.canvas.layers.result) or None]
     painted.live.changed.connect(lambda: shown.append(painted.live.preview.result))
     gate.set()
     painted.settle()
-    assert set(shown) == {None} and not painted.window.commands["export"].isEnabled()
+    assert set(shown) == {None} and not painted.actions["export"].isEnabled()
 
 
 def test_one_drag_is_one_undo_and_restores_the_pixels_exactly(painted, qtbot):
@@ -87,11 +87,11 @@ def test_one_fast_drag_is_an_unbroken_line_from_its_first_point(user, scan):
 def test_a_click_at_3200_percent_paints_the_pixel_under_the_cursor(user, scan):
     user.open(scan)
     user.do("original", "marks")
-    user.canvas.move_to(Viewport(32, -3001, -2017))
+    user.display.move_to(Viewport(32, -3001, -2017))
     user.settle()
     seen, ratio = user.seen(), user.canvas.devicePixelRatioF()
     assert ratio == float(os.environ.get("QT_SCALE_FACTOR", 1))
-    user.do("desired")
+    user.do("brush-2")
     user.window.workspace.width_box.setValue(1)
     for x, y, pixel in (
         (198, 190, (99, 68)),
@@ -123,13 +123,13 @@ def test_rectangle_lasso_clear_and_crop(user, scan):
     assert (labels == 1).sum() == 200 and (labels[120, 120], labels[190, 190]) == (2, 0)
     user.do("clear-one", "crop")
     drag(user.canvas, user.at([(300, 200), (40, -30)]))
-    assert user.session.marks.painted == {1} and user.session.analysis.crop == (40, 0, 301, 201)
+    assert user.painted() == {1} and user.session.analysis.crop == (40, 0, 301, 201)
 
 
 def test_the_wheel_zooms_about_the_cursor_and_the_middle_button_pans(user, scan):
     user.open(scan)
     canvas, (where,) = user.canvas, user.at([(100, 80)])
-    scale, keys = canvas.viewport.scale, Qt.KeyboardModifier.NoModifier
+    scale, keys = user.display.viewport.scale, Qt.KeyboardModifier.NoModifier
     wheel = QWheelEvent(
         where,
         where,
@@ -141,7 +141,9 @@ def test_the_wheel_zooms_about_the_cursor_and_the_middle_button_pans(user, scan)
         False,
     )
     QApplication.sendEvent(canvas, wheel)
-    assert canvas.viewport.scale > 2 * scale and (user.at([(100, 80)])[0] - where).manhattanLength() <= 1
+    assert (
+        user.display.viewport.scale > 2 * scale and (user.at([(100, 80)])[0] - where).manhattanLength() <= 1
+    )
     drag(canvas, [where, where + QPointF(30, 20)], Qt.MouseButton.MiddleButton)
     assert (user.at([(100, 80)])[0] - where - QPointF(30, 20)).manhattanLength() <= 1
     assert not user.session.unsaved and user.window.workspace.readout.text().startswith("x 100, y 80")
@@ -149,7 +151,7 @@ def test_the_wheel_zooms_about_the_cursor_and_the_middle_button_pans(user, scan)
 
 def test_blink_and_wipe_show_the_original(painted, qtbot):
     painted.do("result")
-    painted.canvas.move_to(Viewport(1, 100, 100))
+    painted.display.move_to(Viewport(1, 100, 100))
 
     def cover_shows(x):
         painted.settle()
@@ -166,7 +168,7 @@ def test_blink_and_wipe_show_the_original(painted, qtbot):
 
 def test_painted_ink_is_tinted_more_than_painted_paper(painted):
     painted.do("original")
-    painted.canvas.move_to(Viewport(1, 0, 0))
+    painted.display.move_to(Viewport(1, 0, 0))
     painted.settle()
     brush, page = np.array([0, 114, 178]), pages.page().astype(int)
     left = np.linalg.norm(painted.seen()[70, :60] - brush, axis=1) / np.linalg.norm(
@@ -176,7 +178,7 @@ def test_painted_ink_is_tinted_more_than_painted_paper(painted):
 
 
 def test_the_colour_histogram_turns_with_the_mouse(painted):
-    cube = painted.window.docks.histograms.cube
+    cube = painted.panels["Histograms"].cube
     wait_for(lambda: cube.cloud and cube.cloud.inks)
     before = cube.grab().toImage()
     drag(cube, [QPointF(50, 50), QPointF(110, 70)])

@@ -19,8 +19,8 @@ from PySide6.QtWidgets import (
 import pages
 from examiner import LEFT, drag
 from inksplit.gui import dialogs
-from inksplit.gui.actions import COMMANDS
 from inksplit.gui.gallery import Gallery
+from inksplit.gui.widgets import Folding
 
 
 def click_in_gallery(title):
@@ -33,41 +33,48 @@ def click_in_gallery(title):
     look()
 
 
+def unfold(user):
+    for folding in user.panels["Analysis"].findChildren(Folding):
+        folding.heading.click()
+    user.settle()
+
+
 def test_a_method_and_a_survey_view_are_picked_from_their_pictures(painted):
     click_in_gallery("Density")
     painted.do("methods")
-    assert painted.live.preview.result.fits[0].method == "density"
+    assert painted.live.preview.result.methods.keys() == {"density"}
     click_in_gallery("Red channel")
     painted.do("survey")
-    assert (painted.session.analysis.mode, painted.live.preview.result.analysis.view) == ("survey", "red")
+    assert (painted.session.analysis.kind, painted.live.preview.result.analysis.view) == ("survey", "red")
 
 
 def test_a_new_pass_keeps_the_result_on_show_until_its_ink_is_painted(painted):
     painted.do("add-pass")
-    assert painted.session.marks.painted == {1, 2} and len(painted.live.preview.result.fits) == 1
-    assert not painted.window.commands["export"].isEnabled()
+    assert painted.painted() == {1, 2} and len(painted.live.preview.result.fits) == 1
+    assert not painted.actions["export"].isEnabled()
     painted.do("delete-pass")
-    assert painted.session.marks.painted == {1, 2, 3}
+    assert painted.painted() == {1, 2, 3}
 
 
 def test_suggested_marks_can_be_edited(user, scan):
     user.open(scan)
     user.do("suggest")
-    assert user.session.marks.painted == {1, 2, 3} and user.live.preview.result
+    assert user.painted() == {1, 2, 3} and user.live.preview.result
     user.stroke(0, [(0, 120), (360, 120)], 400)
-    assert not user.session.marks.painted
+    assert not user.painted()
 
 
 def test_dragging_a_slider_is_one_undo(painted):
-    slider, steps = painted.window.docks.analysis.levels["black"].slider, len(painted.session.history.done)
+    unfold(painted)
+    slider, steps = painted.panels["Analysis"].levels["black"].slider, len(painted.session.undo.done)
     drag(slider, [QPointF(x, slider.height() / 2) for x in (6, 20, 40, 60)])
-    assert painted.session.analysis.levels.black > 0.2 and len(painted.session.history.done) == steps + 1
+    assert painted.session.analysis.levels.black > 0.2 and len(painted.session.undo.done) == steps + 1
 
 
 def test_every_command_is_in_a_menu_and_no_two_share_a_key(user):
     in_menus = {action for menu in user.window.menus.values() for action in menu.actions()}
-    keys = [key.toString() for action in user.window.commands.values() for key in action.shortcuts()]
-    assert in_menus >= set(user.window.commands.values()) and len(keys) == len(set(keys)) > 30
+    keys = [key.toString() for action in user.actions.values() for key in action.shortcuts()]
+    assert in_menus >= set(user.actions.values()) and len(keys) == len(set(keys)) > 30
 
 
 def test_every_control_has_a_name_and_a_tooltip(painted):
@@ -95,7 +102,7 @@ def test_it_fits_a_small_screen_and_remembers_its_layout(painted, launch, talk, 
     painted.window.close()
     second = launch()
     second.open(scan)
-    assert second.canvas.arrangement == "wipe" and second.window.palette().window().color().lightness() < 80
+    assert second.display.arrangement == "wipe" and second.window.palette().window().color().lightness() < 80
     assert second.window.docks.all["Histograms"].isHidden() and not second.window.docks.all["Case"].isHidden()
 
 
@@ -103,7 +110,7 @@ def test_a_closed_page_is_freed(painted, talk):
     pixels = weakref.ref(painted.session.scan.pixels)
     talk.replies += ["Discard"]
     painted.do("close")
-    painted.window.docks.histograms.cube.lane.stop()
+    painted.panels["Histograms"].cube.lane.stop()
     painted.settle()
     gc.collect()
     assert pixels() is None
@@ -111,7 +118,7 @@ def test_a_closed_page_is_freed(painted, talk):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_random_sequence_of_actions_raises_nothing(painted, talk, tmp_path, scan, masks, monkeypatch, seed):
-    rng, window = np.random.default_rng(seed), painted.window
+    rng = np.random.default_rng(seed)
     other = pages.write(tmp_path / "book.tif", np.stack([pages.page(seed=n)[:200] for n in (1, 2)]))
 
     def any_of(*options):
@@ -131,24 +138,28 @@ def test_a_random_sequence_of_actions_raises_nothing(painted, talk, tmp_path, sc
         )
     )
     closer.start()
-    names, done = [name for name in COMMANDS if name not in ("quit", "self-test")], 0
+    names, done = [name for name in painted.actions if name not in ("quit", "self-test")], 0
     for _ in range(170):
         if not painted.session.is_open:
             painted.open(scan)
-        roll, panel = rng.random(), window.docks.analysis
+        roll, panel = rng.random(), painted.panels["Analysis"]
         if roll < 0.25:
-            painted.stroke(*any_of(*pages.STROKES), pages.BRUSH)
+            label, points = any_of(*pages.STROKES)
+            if len(painted.session.kind.brushes) >= label:
+                painted.stroke(label, points, pages.BRUSH)
         elif roll < 0.35:
             spots = [QPointF(*rng.uniform(-50, 800, 2)) for _ in range(3)]
             drag(painted.canvas, spots, any_of(LEFT, LEFT, Qt.MouseButton.RightButton))
         elif roll < 0.42:
-            choice = any_of(panel.view, panel.method, panel.passes, panel.analyses)
+            choice = any_of(*(each for each in panel.findChildren(QComboBox) if each.isVisible()))
             choice.activated.emit(int(rng.integers(choice.count())))
-        elif roll < 0.47:
-            slider = any_of(*panel.levels.values(), panel.denoise, panel.even, panel.pooling).slider
-            if slider.isVisible():
+        elif roll < 0.45:
+            painted.click_row(any_of(*painted.panels["Navigator"].items).title)
+        elif roll < 0.5:
+            slider = any_of(*panel.findChildren(QAbstractSlider))
+            if not isinstance(slider, QScrollBar):
                 slider.setValue(int(rng.integers(slider.minimum(), slider.maximum() + 1)))
-        elif (action := window.commands[any_of(*names)]).isEnabled():
+        elif (action := painted.actions[any_of(*names)]).isEnabled():
             action.trigger()
             done += 1
         painted.settle() if rng.random() < 0.4 else QApplication.processEvents()
@@ -159,7 +170,8 @@ def test_a_random_sequence_of_actions_raises_nothing(painted, talk, tmp_path, sc
 
 
 def test_a_number_box_gives_up_the_keyboard_after_enter(painted, qtbot):
-    box = painted.window.docks.analysis.levels["gamma"].box
+    unfold(painted)
+    box = painted.panels["Analysis"].levels["gamma"].box
     box.setFocus()
     box.selectAll()
     qtbot.keyClicks(box, "2\r")
@@ -170,7 +182,7 @@ def test_a_new_scan_starts_with_the_background_brush(painted, talk, scan):
     painted.do("crop")
     talk.replies += ["Discard"]
     painted.open(scan)
-    assert (painted.canvas.tool, painted.canvas.label) == ("brush", 1)
+    assert (painted.desk.hand.tool, painted.desk.hand.brush.role) == ("brush", "paper")
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from inksplit.basics import Refusal
-from inksplit.imaging.pyramid import pyramid
+from inksplit.imaging.pyramid import Pyramid
 from inksplit.methods.alignment.align import Mismatch, align, checked, refined
 from inksplit.methods.alignment.by_hand import through_points
 from inksplit.methods.alignment.geometry import lattice, to_capture, to_scan, within
@@ -25,7 +25,7 @@ VANISHING = made.Ink(INKS["black"], 740, residue=0)
 
 
 def levels(picture):
-    return pyramid(np.rint(picture * 255).astype(np.uint8))
+    return Pyramid(np.rint(picture * 255).astype(np.uint8)).levels
 
 
 @cache

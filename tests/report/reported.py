@@ -5,18 +5,26 @@ from dataclasses import replace
 import numpy as np
 import pypdfium2 as pdfium
 
-from inksplit.case.case import Analysis, Case, Details, Pass
-from inksplit.case.evidence import pages_of
-from inksplit.case.file import save_case, sealed
+from casework import analysed, case_of
+from inksplit.case import edits
+from inksplit.case.file import save_case
+from inksplit.engine.records import recorded
+from inksplit.engine.sources import Sources
 from inksplit.imaging.marks import Stroke
 from inksplit.imaging.write import write_picture
-from inksplit.storage import sha256
 
-PAPER = Stroke(1, ((10, 10), (150, 30)), shape="rectangle")
-BLUE = Stroke(2, ((20, 60), (120, 60)), 12)
-RED = Stroke(3, ((200, 90), (200, 180)), 12)
-GREEN = Stroke(3, ((260, 90), (260, 180)), 12)
-SVM = Analysis("Red line", passes=(Pass((PAPER, BLUE, RED), "svm"),))
+PAPER = 1, Stroke(((10, 10), (150, 30)), shape="rectangle")
+BLUE = 2, Stroke(((20, 60), (120, 60)), 12)
+RED = 3, Stroke(((200, 90), (200, 180)), 12)
+GREEN = 3, Stroke(((260, 90), (260, 180)), 12)
+
+
+def analysis(*passes, **fields):
+    return lambda case: analysed(case, *passes, **fields)
+
+
+def svm(**fields):
+    return analysis((PAPER, BLUE, RED), methods=["svm"], name="Red line", **fields)
 
 
 def page():
@@ -27,11 +35,14 @@ def page():
     return (rgb + np.random.default_rng(1).normal(0, 1.5, rgb.shape)).round().astype(np.uint8)
 
 
-def saved(folder, *analyses, details=None, dpi=(254, 254), pixels=None):
+def saved(folder, *analyses, item=None, dpi=(254, 254), pixels=None, **header):
     scan, pixels = folder / "scan.png", page() if pixels is None else pixels
     write_picture(scan, [pixels], pixels.shape[1::-1], dpi, None, "")
-    pages = (replace(pages_of(scan, sha256(scan), 1)[0], analyses=analyses or (SVM,)),)
-    save_case(sealed(Case(pages, details or Details("C-1"))), folder / "case.inksplit")
+    case = case_of(scan, **{"case_id": "C-1"} | header)
+    case = edits.with_item(case, replace(case.items[0], **item or {}))
+    for add in analyses or [svm()]:
+        case = add(case)
+    save_case(recorded(case, Sources()), folder / "case.inksplit")
     return folder / "case.inksplit"
 
 

@@ -3,19 +3,19 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import numpy as np
 import pypdfium2 as pdfium
 import pytest
 from PySide6.QtGui import QFontDatabase
 
+from casework import result_of
 from inksplit import api
 from inksplit.basics import Cancelled, Refusal
-from inksplit.case.case import Analysis, Details, Levels, Pass
-from inksplit.case.edits import with_analysis
-from inksplit.case.export import logged
+from inksplit.case import edits
 from inksplit.case.file import load_case
+from inksplit.case.history import exported
+from inksplit.case.work import Levels
 from inksplit.colour.colorimetry import lab_to_wide
 from inksplit.methods.cleaning.steps import Cleaning
 from inksplit.methods.comparison.finding import ERROR_RATES
@@ -23,7 +23,7 @@ from inksplit.profiles.build import calibrate
 from inksplit.report import report
 from inksplit.report.pdf import write_report
 from inksplit.storage import resource, sha256
-from report.reported import BLUE, GREEN, PAPER, RED, SVM, page, pictures, saved, texts
+from report.reported import BLUE, GREEN, PAPER, RED, analysis, page, pictures, saved, svm, texts
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -36,7 +36,9 @@ def reported(case):
 def test_every_page_is_identified_and_users_text_comes_out_as_typed(tmp_path):
     typed = "<b>Müller</b> &amp; Søn %1 {x} “office” \\n"
     notes = " ".join(f"word{n}" for n in range(2500))
-    case = saved(tmp_path, details=Details("2027/<i>é", "Q1", typed, notes, "Bell\x07 rang"))
+    case = saved(
+        tmp_path, case_id="2027/<i>é", examiner=typed, notes=notes, item={"transcription": "Bell\x07 rang"}
+    )
     before = case.read_bytes()
     pages = texts(reported(case))
     for number, text in enumerate(pages, 1):
@@ -46,7 +48,7 @@ def test_every_page_is_identified_and_users_text_comes_out_as_typed(tmp_path):
     assert re.findall(r"word\d+", text) == notes.split()
     assert "Bell[U+0007] rang" in text
     assert sha256(tmp_path / "scan.png") in text
-    assert load_case(case).pages[0].analyses[0].record.sha256 in text
+    assert load_case(case).analyses[0].record.sha256 in text
     assert all(word in text for word in ("ENHANCED", "Colour angles", "Colours in RGB", "Reviewer", "Otsu N"))
     assert case.read_bytes() == before
 
@@ -55,20 +57,20 @@ def test_chinese_comes_out_where_a_font_has_it(tmp_path):
     if not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
         pytest.skip("no Chinese font")
     typed = "山田一郎的签名日月"
-    assert typed in texts(reported(saved(tmp_path, details=Details(notes=typed))))[0]
+    assert typed in texts(reported(saved(tmp_path, notes=typed)))[0]
 
 
 def test_original_and_result_are_the_same_crop_and_lossless(tmp_path):
-    case = saved(tmp_path, replace(SVM, crop=(150, 30, 280, 120)))
+    case = saved(tmp_path, svm(crop=(150, 30, 280, 120)))
     original, enhanced, locator, *_ = pictures(reported(case))
     assert np.array_equal(original, page()[30:120, 150:280])
-    assert np.array_equal(enhanced, api.pixels(api.recompute(load_case(case)))[30:120, 150:280])
+    assert np.array_equal(enhanced, api.pixels(result_of(case))[30:120, 150:280])
     assert locator.shape == page().shape
 
 
 @pytest.mark.parametrize("crop", [(5, 5, 6, 6), (0, 60, 300, 61), (200, 0, 201, 200)])
 def test_sixteen_bits_and_slivers(tmp_path, crop):
-    case = saved(tmp_path, replace(SVM, crop=crop), pixels=page().astype(np.uint16) * 257)
+    case = saved(tmp_path, svm(crop=crop), pixels=page().astype(np.uint16) * 257)
     assert np.array_equal(pictures(reported(case))[0], page()[crop[1] : crop[3], crop[0] : crop[2]])
 
 
@@ -92,7 +94,7 @@ def test_an_unknown_resolution_has_no_scale_bar(tmp_path, dpi):
 
 @pytest.mark.parametrize("method", ["svm", "density"])
 def test_the_printed_numbers_redo_the_result(tmp_path, method):
-    case = saved(tmp_path, Analysis(passes=(Pass((PAPER, BLUE, RED), method),)))
+    case = saved(tmp_path, analysis((PAPER, BLUE, RED), methods=[method]))
     text = " ".join(texts(reported(case)))
     paper, undesired, weights = (
         np.array(re.search(re.escape(name) + r" (\S+), (\S+), (\S+)", text).groups(), float)
@@ -101,15 +103,20 @@ def test_the_printed_numbers_redo_the_result(tmp_path, method):
     values = page() / 255 if method == "svm" else -np.log(page() / 255 + 1 / 255)
     rest = values - ((values - paper) @ weights)[..., None] * undesired
     redone = (rest if method == "svm" else np.exp(-rest) - 1 / 255).clip(0, 1) * 255
-    assert np.abs(redone - api.pixels(api.recompute(load_case(case)))).max() < 1
+    assert np.abs(redone - api.pixels(result_of(case))).max() < 1
 
 
 def test_a_chain_shows_every_step_and_the_published_method(tmp_path):
-    passes = Pass((PAPER, BLUE, RED), "density"), Pass((PAPER, BLUE, GREEN))
-    case = saved(tmp_path, Analysis(passes=passes, cleaning=Cleaning(denoise=1), levels=Levels(0.1, 0.9, 2)))
+    passes = (PAPER, BLUE, RED), (PAPER, BLUE, GREEN)
+    case = saved(
+        tmp_path,
+        analysis(
+            *passes, methods=["density", "overlap"], cleaning=Cleaning(denoise=1), levels=Levels(0.1, 0.9, 2)
+        ),
+    )
     text = " ".join(texts(reported(case)))
     wanted = ["published method (SVM)", "cannot see", "Colour noise", "power 1/2", "result of pass 1"]
-    wanted += ["Pass 1. Method: Density", "Pass 2. Method: Overlap", "Ruifrok AC", "paper [3] = "]
+    wanted += ["Pass 1. Method: Density", "Pass 2. Method: Overlap", "Ruifrok AC", "stroke [3] = "]
     assert [each for each in wanted if each not in text] == []
 
 
@@ -120,7 +127,7 @@ def test_a_calibration_comes_with_its_error(tmp_path):
     table = "".join(f"{row[0]},{r},{g},{b}\n" for row, (r, g, b) in zip(rows, rgb))
     (tmp_path / "patches.csv").write_text(f"id,R,G,B\n{table}")
     profile = calibrate(patches=tmp_path / "patches.csv", reference=reference)
-    text = " ".join(texts(reported(saved(tmp_path, replace(SVM, profile=profile)))))
+    text = " ".join(texts(reported(saved(tmp_path, svm(profile=profile)))))
     wanted = [
         profile.digest,
         f"mean Delta E {profile.held_out_delta_e:.2f}",
@@ -131,17 +138,17 @@ def test_a_calibration_comes_with_its_error(tmp_path):
 
 
 def test_other_kinds_of_analysis_and_unfinished_ones(tmp_path):
-    strokes = Pass((PAPER, BLUE, RED))
+    strokes = PAPER, BLUE, RED
     case = saved(
         tmp_path,
-        Analysis("Pens", "compare", "grey", (strokes,)),
-        Analysis("False", "compare", "false-colour", (strokes,)),
-        Analysis("Look", "survey", "pc2"),
-        Analysis("Faint", passes=(Pass((PAPER, BLUE)),)),
-        Analysis("Begun", passes=(Pass((PAPER,)),)),
+        analysis(strokes, kind="compare"),
+        analysis(strokes, kind="compare", view="false-colour"),
+        analysis(kind="survey", view="pc2"),
+        analysis((PAPER, BLUE)),
+        analysis((PAPER,)),
     )
     text = " ".join(texts(reported(case)))
-    wanted = [api.recompute(load_case(case)).comparison.statement, "Measured error rates", "not the finding"]
+    wanted = [result_of(case).comparison.statement, "95% interval", "not the finding"]
     wanted += [f"{rate.count} of {rate.total}" for rate in ERROR_RATES]
     wanted += ["principal component 2", "matched filter", "Unfinished"]
     assert [each for each in wanted if each not in text] == []
@@ -150,7 +157,7 @@ def test_other_kinds_of_analysis_and_unfinished_ones(tmp_path):
 def test_the_log_names_no_folder_and_its_results_are_not_overwritten(tmp_path):
     case, result = load_case(saved(tmp_path)), tmp_path / "result.pdf"
     result.write_bytes(b"a result")
-    case = replace(case, exports=(logged("result", result, 0, SVM),))
+    case = edits.with_entries(case, exported("result", result, 1, case.works[0]))
     write_report(case, tmp_path / "r.pdf")
     text = " ".join(texts(tmp_path / "r.pdf"))
     assert f"result.pdf (result of Red line) {sha256(result)}" in text
@@ -162,7 +169,6 @@ def test_the_log_names_no_folder_and_its_results_are_not_overwritten(tmp_path):
 def test_refusals_leave_no_file(tmp_path):
     path, out = saved(tmp_path), tmp_path / "r.pdf"
     case = load_case(path)
-    analysis = case.pages[0].analyses[0]
     for target, cause in (
         (path, "overwrite"),
         (tmp_path / "scan.png", "overwrite"),
@@ -171,9 +177,9 @@ def test_refusals_leave_no_file(tmp_path):
         with pytest.raises(Refusal, match=cause):
             report(path, target)
     with pytest.raises(Refusal, match="differs"):
-        write_report(with_analysis(case, 0, 0, replace(analysis, levels=Levels(gamma=2))), out)
+        write_report(edits.with_changes(case, case.analyses[0], levels=Levels(gamma=2)), out)
     with pytest.raises(Refusal, match="no finished"):
-        write_report(with_analysis(case, 0, 0, SVM), out)
+        write_report(edits.with_changes(case, case.analyses[0], record=None), out)
     with (tmp_path / "scan.png").open("ab") as scan:
         scan.write(b"\0")
     with pytest.raises(Refusal, match="has changed"):

@@ -1,6 +1,8 @@
 """Write resources/samples again: four simulated scans with painted cases, and their scanner's chart.
 
-Run it whenever a method's results change, since the self-test checks against these cases.
+Run it whenever a method's results change, since the self-test checks against these cases:
+
+    PYTHONPATH=tests .venv/bin/python -m validation.make_samples
 """
 
 from dataclasses import replace
@@ -9,20 +11,20 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from inksplit.basics import Array, unwatched
-from inksplit.case.case import Analysis, Case, Details, Pass
-from inksplit.case.edits import changed
-from inksplit.case.evidence import pages_of
-from inksplit.case.file import save_case, sealed
+from casework import analysed, case_of
+from inksplit.basics import Array
+from inksplit.case.file import save_case
 from inksplit.case.samples import SAMPLES
 from inksplit.colour.table import to_integers
+from inksplit.engine.records import recorded
+from inksplit.engine.sources import Sources
 from inksplit.imaging.marks import Stroke
 from inksplit.imaging.write import write_picture
 from inksplit.profiles.build import calibrate
 from inksplit.profiles.profile import save_profile
 from inksplit.profiles.standards import colorchecker
 from inksplit.repeatable import repeatable
-from inksplit.storage import resource, sha256
+from inksplit.storage import resource
 from validation.simulation.chart import chart
 from validation.simulation.pages import DPI, sample
 
@@ -41,13 +43,11 @@ def main() -> None:
         write(scan, page.rgb)
         with Image.open(scan) as picture:
             picture.resize((450, 240)).save(folder / f"{name}-thumbnail.jpg", quality=85)
-        strokes = tuple(Stroke(label, points, width) for label, width, points in page.strokes)
-        analysis = Analysis(title, passes=(Pass(strokes),))
-        if name == "addition":
-            analysis = changed(analysis, mode="compare", view="colours")
-        pages = (replace(pages_of(scan, sha256(scan), 1)[0], analyses=(analysis,)),)
-        details = Details("Simulated sample", name, notes="This page was simulated; it is not evidence.")
-        save_case(sealed(Case(pages, details), unwatched), folder / f"{name}.inksplit")
+        marks = [(label, Stroke(points, width)) for label, width, points in page.strokes]
+        case = case_of(scan, case_id="Simulated sample", notes="This page was simulated; it is not evidence.")
+        kind = {"kind": "compare", "view": "colours"} if name == "addition" else {}
+        case = analysed(case, marks, name=title, size=page.rgb.shape[1::-1], **kind)
+        save_case(recorded(case, Sources()), folder / f"{name}.inksplit")
     write(chart_path := folder / "simulated-chart.png", chart(colorchecker("after-2014").spectra))
     profile = calibrate(chart_path, device="Simulated scanner of the samples")
     save_profile(replace(profile, name="Sample (simulated scanner)"), folder / "simulated-scanner.json")

@@ -1,1 +1,1 @@
-"""The frozen case, its file and its evaluation."""
+"""The frozen case, its edits and its file. docs/cases.md describes each field."""

@@ -1,4 +1,4 @@
-"""The .inksplit file: a ZIP archive of case.json and, where asked, the evidence."""
+"""The .inksplit file: a ZIP archive of case.json, its blobs and, where asked, the evidence."""
 
 import os
 import shutil
@@ -6,22 +6,22 @@ import zipfile
 import zlib
 from collections.abc import Callable
 from dataclasses import astuple, dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import msgspec
 
-from inksplit.basics import Progress, Refusal, unwatched
-from inksplit.case.case import Case, Details, Evidence
-from inksplit.case.evidence import locate, member, protect_evidence, read_page
-from inksplit.case.export import record_of, software
-from inksplit.case.result import evaluate
-from inksplit.case.source import prepare
-from inksplit.imaging.scan import Scan
-from inksplit.storage import from_json, reading, replacing, to_json
+from inksplit import __version__
+from inksplit.basics import Refusal
+from inksplit.case import edits
+from inksplit.case.case import Case
+from inksplit.case.evidence import Evidence
+from inksplit.case.locating import locate, member, protect_evidence
+from inksplit.storage import Blob, from_json, reading, replacing, to_json
 
-FORMAT, VERSION = "InkSplit case", 1
+FORMAT, VERSION = "InkSplit case", 2
 SUFFIX = ".inksplit"
-LARGEST = 2**28  # bytes of case.json: some ten million brush points
+LARGEST = 2**28  # bytes of case.json, which is some ten million brush points; and of all the blobs
 
 
 @dataclass(frozen=True)
@@ -34,45 +34,26 @@ class _Heading:
 class _File:
     format: str
     version: int
-    software: dict[str, str]
+    release: str
     case: Case
 
 
-def _rewritten(case: Case, evidence: Callable[[Evidence], Evidence], path: Callable[[str], str]) -> Case:
-    items = {item.sha256: evidence(replace(item, path=path(item.path))) for item in case.evidence}
-    return replace(
-        case,
-        pages=tuple(replace(page, evidence=items[page.evidence.sha256]) for page in case.pages),
-        exports=tuple(replace(export, path=path(export.path)) for export in case.exports),
-    )
-
-
-def sealed(case: Case, progress: Progress = unwatched, at_hand: Scan | None = None) -> Case:
-    """The case with a record for every analysis that gives a result. Unfinished ones are kept as they are."""
-    pages = []
-    for page in case.pages:
-        scan = at_hand
-        analyses = list(page.analyses)
-        for index, analysis in enumerate(analyses):
-            if analysis.begun and not analysis.record:
-                try:
-                    if not scan or (scan.sha256, scan.page) != (page.evidence.sha256, page.number):
-                        scan = read_page(page, progress)
-                    result = evaluate(prepare(scan, analysis, progress), analysis)
-                except Refusal:
-                    continue
-                analyses[index] = replace(analysis, record=record_of(result, progress))
-        pages.append(replace(page, analyses=tuple(analyses)))
-    return replace(case, pages=tuple(pages))
+def _with_paths(case: Case, change: Callable[[str], str]) -> Case:
+    history = (replace(entry, path=entry.path and change(entry.path)) for entry in case.history)
+    case = replace(case, history=tuple(history))
+    return edits.with_files(case, lambda file: replace(file, path=change(file.path)))
 
 
 def write_case(case: Case, path: Path, packed: dict[str, Path] | None = None) -> None:
     """The case exactly as given, with the `packed` files under their names."""
+    blobs: set[Blob] = set()
     with (
         replacing(path) as file,
         zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
     ):
-        archive.writestr("case.json", to_json(_File(FORMAT, VERSION, software(), case)))
+        archive.writestr("case.json", to_json(_File(FORMAT, VERSION, __version__, case), blobs))
+        for blob in sorted(blobs, key=lambda blob: blob.digest):
+            archive.writestr(f"blobs/{blob.digest}", blob.data)
         for name, source in (packed or {}).items():
             with (
                 reading(source) as evidence,
@@ -92,35 +73,49 @@ def save_case(case: Case, path: Path, pack: bool = False) -> Case:
         same_drive = Path(name).drive == path.drive
         return Path(os.path.relpath(name, path.parent) if same_drive else name).as_posix()
 
-    write_case(_rewritten(case, lambda item: replace(item, packed_in=""), relative), path, packed)
-    return _rewritten(case, lambda item: replace(item, packed_in=str(path) * pack), str)
+    def packed_in(name: str) -> Case:
+        return edits.with_files(case, lambda file: replace(file, packed_in=name))
+
+    write_case(_with_paths(packed_in(""), relative), path, packed)
+    return packed_in(str(path) * pack)
+
+
+def _decoded(archive: zipfile.ZipFile, name: str) -> Case:
+    """Raises one of zipfile's or msgspec's errors, KeyError or ValueError if the file is damaged."""
+    blobs = sum(each.file_size for each in archive.infolist() if each.filename.startswith("blobs/"))
+    if max(archive.getinfo("case.json").file_size, blobs) > LARGEST:
+        raise Refusal(f"{name} holds over {LARGEST >> 20} MB of marks, which is the limit; split it.")
+    text = archive.read("case.json")
+    heading = from_json(text, _Heading)
+    if heading.format != FORMAT:
+        raise ValueError("not a case")
+    if heading.version > VERSION:
+        raise Refusal(f"{name} was saved by a newer InkSplit; update InkSplit to open it.")
+    if heading.version == 1:
+        from inksplit.case.migration import OldFile, migrated
+
+        return migrated(from_json(text, OldFile).case)
+
+    @cache
+    def blob(digest: str) -> Blob:
+        if (found := Blob(archive.read(f"blobs/{digest}"))).digest != digest:
+            raise ValueError("a blob has changed")
+        return found
+
+    return from_json(text, _File, blob).case
 
 
 def load_case(path: Path) -> Case:
-    """Paths come back absolute. Evidence is not read until it is needed."""
-    damaged = Refusal(f"{path.name} is damaged or is not an InkSplit case; restore it from a backup.")
+    """Of any released version; the file is only read. Paths come back absolute, and evidence unread."""
+    zip_faults = zipfile.BadZipFile, zlib.error, OSError, EOFError, RuntimeError
     with reading(path) as file:
         try:
             with zipfile.ZipFile(file) as archive:
-                if archive.getinfo("case.json").file_size > LARGEST:
-                    raise Refusal(f"{path.name} holds over 256 MB of marks, which is the limit; split it.")
-                text, members = archive.read("case.json"), set(archive.namelist())
-            heading = from_json(text, _Heading)
-            if heading.format != FORMAT:
-                raise damaged
-            if heading.version > VERSION:
-                raise Refusal(f"{path.name} was saved by a newer InkSplit; update InkSplit to open it.")
-            case = from_json(text, _File).case
-        except (zipfile.BadZipFile, zlib.error, msgspec.DecodeError) as error:
-            raise damaged from error
-        except (
-            KeyError,
-            ValueError,
-            OSError,
-            EOFError,
-            RuntimeError,
-        ) as error:  # zipfile's other words for it
-            raise damaged from error
+                case, members = _decoded(archive, path.name), set(archive.namelist())
+            case.check()
+        except (*zip_faults, msgspec.DecodeError, KeyError, OverflowError, TypeError, ValueError) as error:
+            damaged = f"{path.name} is damaged or is not an InkSplit case; restore it from a backup."
+            raise Refusal(damaged) from error
     path = path.resolve()
 
     def found(item: Evidence) -> Evidence:
@@ -131,18 +126,24 @@ def load_case(path: Path) -> Case:
         except Refusal:
             return item
 
-    return _rewritten(case, found, lambda name: os.path.normpath(path.parent / name))
+    return edits.with_files(_with_paths(case, lambda name: os.path.normpath(path.parent / name)), found)
 
 
-def protect_work(path: Path, details: Details, pack: bool) -> None:
+def protect_work(path: Path, new: Case, pack: bool) -> None:
     """A command may replace a case that a command made, but none that holds more than it would put back."""
     if not path.exists():
         return
     old = load_case(path)
-    analyses = [each for page in old.pages for each in page.analyses if each.begun]
-    by_hand = any(s.shape != "picture" for each in analyses for step in each.passes for s in step.strokes)
-    written = any(then not in ("", now) for then, now in zip(astuple(old.details), astuple(details)))
-    if by_hand or written or len(analyses) > 1 or (not pack and any(item.packed_in for item in old.evidence)):
+
+    def words(case: Case) -> list[str]:
+        first = case.items[0]
+        return [*astuple(case.header), first.number, first.description, first.transcription]
+
+    by_hand = any(s.shape != "picture" for ink in old.inks for paint in ink.paint for s in paint.strokes)
+    written = any(then not in ("", now) for then, now in zip(words(old), words(new)))
+    kept = {file.sha256 for file in new.evidence if pack}
+    unpacked = any(file.packed_in and file.sha256 not in kept for file in old.evidence)
+    if by_hand or written or unpacked or len(old.analyses) > 1:
         raise Refusal(f"{path.name} holds work that saving there would lose; choose another name.")
 
 

@@ -29,6 +29,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
         gc.set_threshold(100_000)
         atexit.register(gc.freeze)
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:  # as in a Windows program with no console
+            setattr(sys, stream, io.StringIO())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the console cannot show is no failure
     try:

@@ -10,8 +10,8 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from inksplit.basics import DESIRED, UNDESIRED, Array
-from inksplit.case.source import Source
 from inksplit.drawing.style import BRUSHES
+from inksplit.engine.sources import Source
 from inksplit.methods.removal.histograms import colour_histogram
 from inksplit.methods.samples import Samples
 

@@ -1,8 +1,9 @@
 """The colours that mean the same on the canvas, in the plots and on paper (Okabe and Ito's palette)."""
 
-from inksplit.basics import BACKGROUND, CONTROL, DESIRED, UNDESIRED
+from inksplit.basics import DESIRED, UNDESIRED
+from inksplit.engine.kind import BLUE, ORANGE
 
-BRUSHES = {BACKGROUND: "#009E73", DESIRED: "#0072B2", UNDESIRED: "#E69F00", CONTROL: "#CC79A7"}
+BRUSHES = {DESIRED: BLUE, UNDESIRED: ORANGE}
 BLIND, UNEXPLAINED, OUTSIDE = "#D55E00", "#CC79A7", "#F0E442"
 
 # On the mid grey of the feature histogram, the brushes' blue would vanish.

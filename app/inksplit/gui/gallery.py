@@ -8,15 +8,17 @@ from PySide6.QtGui import QIcon, QImage, QPixmap
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QGridLayout, QToolButton, QVBoxLayout, QWidget
 
 from inksplit.basics import Array, Box, Progress, Refusal
-from inksplit.case.case import Analysis
-from inksplit.case.result import evaluate
-from inksplit.case.screen import viewer
+from inksplit.case.case import Case
+from inksplit.case.work import Work
 from inksplit.drawing.images import to_image
+from inksplit.engine.kind import evaluate
+from inksplit.engine.screen import viewer
+from inksplit.engine.sources import Sources
 from inksplit.gui.canvas.tiles import level_for
-from inksplit.gui.preview import Sheet
+from inksplit.gui.desk import Desk
+from inksplit.gui.state.live import Prepared
+from inksplit.gui.tasks.worker import run_task
 from inksplit.gui.widgets import described, text
-from inksplit.gui.worker import run_task
-from inksplit.imaging.strips import cut
 
 CAPTION = 40  # height of a picture's title and frame
 
@@ -24,7 +26,7 @@ CAPTION = 40  # height of a picture's title and frame
 @dataclass(frozen=True)
 class Option:
     title: str
-    analysis: Analysis | None  # None is the original, shown for reference
+    case: Case | None  # as it would be with this choice; None is the original, shown for reference
 
 
 def _grid(count: int, box: Box, room: QSize) -> tuple[int, float]:
@@ -38,16 +40,17 @@ def _grid(count: int, box: Box, room: QSize) -> tuple[int, float]:
     return columns, scale(columns)
 
 
-def _render(sheet: Sheet, analysis: Analysis | None, box: Box, scale: float) -> Array:
-    level = level_for(scale, len(sheet.levels))
-    height, width = sheet.levels[level].shape[:2]
+def _render(page: Prepared, sources: Sources, work: Work | None, box: Box, scale: float) -> Array:
+    original = page.source.original
+    level = level_for(scale, len(original.levels))
+    width, height = original.size_at(2**level)
     left, top = min(box[0] >> level, width - 1), min(box[1] >> level, height - 1)
     part = left, top, max(box[2] >> level, left + 1), max(box[3] >> level, top + 1)
-    if analysis:
-        result = evaluate(sheet.source, analysis)
-        picture = viewer(result.icc)(result.render(part, sheet.levels[level], 2**level))
+    if work:
+        result = evaluate(work, sources)
+        picture = viewer(result.icc)(result.picture.render(part, 2**level))
     else:
-        picture = sheet.corrected(cut(sheet.originals[level], part))
+        picture = page.corrected(original.cut(part, 2**level))
     size = [max(round(scale * side), 1) for side in (box[2] - box[0], box[3] - box[1])]
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA)
 
@@ -62,7 +65,7 @@ class Gallery(QDialog):
         self.setWindowTitle(title)
         grid = QGridLayout()
         for index, (option, picture) in enumerate(zip(options, pictures)):
-            tile = described(QToolButton(), option.title, "Use this" if option.analysis else "For reference")
+            tile = described(QToolButton(), option.title, "Use this" if option.case else "For reference")
             tile.setText(option.title)
             tile.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             tile.setAutoRaise(True)
@@ -81,7 +84,11 @@ class Gallery(QDialog):
         column.addWidget(buttons)
 
 
-def pick(parent: QWidget, title: str, sheet: Sheet, box: Box, options: list[Option]) -> Analysis | None:
+def offer(desk: Desk, title: str, options: list[Option]) -> None:
+    """Show the open analysis as each option would make it, and make the one that is picked."""
+    parent, page, box, session = desk.window, desk.live.ready, desk.display.visible(), desk.session
+    sources, id_ = session.sources, session.place.analysis
+    assert page
     options = [Option("Original", None), *options]
     columns, scale = _grid(len(options), box, (parent.size() - QSize(120, 150)).expandedTo(QSize(600, 400)))
     scale *= parent.devicePixelRatioF()
@@ -90,15 +97,18 @@ def pick(parent: QWidget, title: str, sheet: Sheet, box: Box, options: list[Opti
         pictures: list[QImage | str] = []
         for option in options:
             progress(len(pictures) / len(options))
+            analysis = option.case and option.case.analysis(id_)
+            work = option.case.work(analysis) if option.case and analysis else None
             try:
-                pictures.append(to_image(_render(sheet, option.analysis, box, scale)))
+                pictures.append(to_image(_render(page, sources, work, box, scale)))
             except Refusal as refusal:
                 pictures.append(str(refusal))
         return pictures
 
     if not (pictures := run_task(parent, title, render)):
-        return None
+        return
     gallery = Gallery(parent, title, options, pictures, columns)
     chosen = gallery.exec()
     gallery.deleteLater()
-    return options[chosen - 1].analysis if chosen else None
+    if chosen and (case := options[chosen - 1].case):
+        session.edit(case, step=0)

@@ -15,10 +15,10 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from inksplit.gui import dialogs
-from inksplit.gui.window import Window
+from inksplit.gui.shell.window import Window
 from inksplit.storage import resource
 
-LATER = ("sklearn.svm", "pyqtgraph")  # loaded while the examiner chooses a file, and not before the window
+LATER = ("sklearn.svm",)  # loaded while the examiner chooses a file, and not before the window
 APOLOGY = "Something unexpected went wrong. Your work is still open and is being autosaved; save it now."
 
 
@@ -28,7 +28,7 @@ def catch_errors(window: Window) -> None:
     def report(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         details = "".join(traceback.format_exception(kind, error, trace))
         print(details, file=sys.stderr)
-        window.cases.autosave.write()
+        window.desk.cases.autosave.write()
 
         def tell() -> None:
             dialogs.tell(window, APOLOGY, details)
@@ -88,9 +88,9 @@ def launch(path: Path | None) -> int:
     signal.signal(signal.SIGINT, lambda *_: window.close())
 
     def begin() -> None:
-        window.cases.offer_recovery()
-        if path and not window.session.is_open:
-            window.cases.open(path)
+        window.desk.cases.offer_recovery()
+        if path and not window.desk.session.is_open:
+            window.desk.cases.open(path)
 
     QTimer.singleShot(0, window, begin)
     return application.exec()

@@ -1,13 +1,16 @@
 """Small controls, each made with its tooltip and accessible name."""
 
 from collections.abc import Callable, Mapping
+from html import escape
 from typing import TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QPalette
 from PySide6.QtWidgets import (
+    QCheckBox,
     QComboBox,
     QDoubleSpinBox,
+    QFormLayout,
     QHBoxLayout,
     QLabel,
     QSizePolicy,
@@ -17,6 +20,7 @@ from PySide6.QtWidgets import (
 )
 
 W = TypeVar("W", bound=QWidget)
+PROBLEM = "padding: 3px 8px; background: #ffe2a8; color: #3d2b00;"
 TICKED = "QToolButton { background: #2a6fc4; color: white; border: none; border-radius: 3px; padding: 4px; }"
 
 
@@ -47,6 +51,22 @@ def row(*widgets: QWidget) -> QHBoxLayout:
     for widget in widgets:
         layout.addWidget(widget)
     return layout
+
+
+def form(parent: QWidget) -> QFormLayout:
+    """Labelled rows, for a part of a panel."""
+    layout = QFormLayout(parent)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(4)
+    return layout
+
+
+def check_box(action: QAction) -> QCheckBox:
+    words = action.text().replace("&", "")
+    box = described(QCheckBox(words), words, action.toolTip())
+    box.clicked.connect(action.trigger)
+    action.toggled.connect(box.setChecked)
+    return box
 
 
 def button(action: QAction, wide: bool = True) -> QToolButton:
@@ -112,3 +132,36 @@ class Dial(QWidget):
             with QSignalBlocker(self.slider), QSignalBlocker(self.box):
                 self.slider.setValue(round(value / self._step))
                 self.box.setValue(value)
+
+
+def plain_tip(words: str) -> str:
+    """A tooltip that shows a user's text as it is; Qt would read markup in it."""
+    return f"<p>{escape(words)}</p>"
+
+
+class Folding(QWidget):
+    """Rows under a heading that opens and closes them."""
+
+    def __init__(self, title: str, tip: str) -> None:
+        super().__init__()
+        self._title, body = title, QWidget()
+        self.rows = form(body)
+        self.heading = described(QToolButton(), title, tip)
+        self.heading.setCheckable(True)
+        self.heading.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        self.heading.setStyleSheet("QToolButton { border: none; font-weight: bold; }")
+        self.heading.setArrowType(Qt.ArrowType.RightArrow)
+        self.heading.setIconSize(QSize(9, 9))
+        self.heading.toggled.connect(body.setVisible)
+        self.heading.toggled.connect(
+            lambda on: self.heading.setArrowType(Qt.ArrowType.DownArrow if on else Qt.ArrowType.RightArrow)
+        )
+        whole = form(self)
+        whole.addRow(self.heading)
+        whole.addRow(body)
+        body.hide()
+        self.mark(False)
+
+    def mark(self, in_use: bool) -> None:
+        """A setting that alters the result must show even while it is folded away."""
+        self.heading.setText(self._title + " (in use)" * in_use)

@@ -1,7 +1,6 @@
-"""Strokes, and the label picture they make. It is kept in tiles, so its cost follows the painting."""
+"""An ink's strokes, and the mask they make. It is kept in tiles, so its cost follows the painting."""
 
-from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
@@ -12,73 +11,85 @@ import cv2
 import msgspec
 import numpy as np
 
-from inksplit.basics import CONTROL, DESIRED, UNDESIRED, UNMARKED, Array, Box
+from inksplit.basics import Array, Box, Plane, Points, Size
 from inksplit.imaging.read import decode_labels
 from inksplit.imaging.write import encode_labels
+from inksplit.memo import Memo
+from inksplit.storage import Blob
 
 TILE = 256
 WIDEST = 1000  # brush
+HIGHEST_LABEL = 255
 Coordinate = Annotated[int, msgspec.Meta(ge=-(2**24), le=2**24)]
 Key = tuple[int, int]  # a tile's column and row
-Shape = Literal["brush", "rectangle", "lasso", "picture", "clear", "swap"]
+Shape = Literal["brush", "rectangle", "lasso", "picture"]
 
 
 @dataclass(frozen=True)
 class Stroke:
-    """One edit of the marks. Label 0 erases; `clear` removes a label, and `swap` exchanges the two inks."""
+    """One edit of an ink's mask.
 
-    label: Annotated[int, msgspec.Meta(ge=UNMARKED, le=CONTROL)]
+    A `picture` stroke paints where its label picture holds `value`, and erases where that holds any other
+    label but 0.
+    """
+
     points: tuple[tuple[Coordinate, Coordinate], ...] = ()
     width: Annotated[int, msgspec.Meta(ge=1, le=WIDEST)] = 1
     shape: Shape = "brush"
-    png: bytes = b""  # a picture's labels, the size of the page
+    erases: bool = False
+    picture: Blob | None = None  # a PNG the size of the page
+    value: Annotated[int, msgspec.Meta(ge=0, le=HIGHEST_LABEL)] = 0
 
     def __post_init__(self) -> None:
-        if self.shape in ("brush", "rectangle", "lasso") and not self.points:
-            raise ValueError("a stroke has no points")
-
-
-def picture_stroke(labels: Array) -> Stroke:
-    return Stroke(UNMARKED, shape="picture", png=encode_labels(labels))
+        if not (self.picture and self.value if self.shape == "picture" else self.points):
+            raise ValueError("a stroke has nothing to draw")
 
 
 @dataclass(frozen=True, eq=False)
 class Tile:
-    labels: Array
+    painted: Plane  # uint8, 1 where painted
 
     @cached_property
-    def runs(self) -> dict[int, tuple[Array, Array]]:
-        """For each label and each run of it, how many pixels so far have the label, and how many not."""
-        flat = self.labels.reshape(-1)
+    def runs(self) -> tuple[Array, Array]:
+        """At the end of each run of paint, how many pixels so far are painted, and how many are not."""
+        flat = self.painted.reshape(-1)
         edges = np.r_[0, np.flatnonzero(flat[1:] != flat[:-1]) + 1, len(flat)].astype(np.int32)
-        labels, runs = flat[edges[:-1]], {}
-        for label in set(labels.tolist()) - {UNMARKED}:
-            counts = np.diff(edges)[labels == label].cumsum(dtype=np.int32)
-            runs[label] = counts, edges[1:][labels == label] - counts
-        return runs
+        on = flat[edges[:-1]] > 0
+        counts = np.diff(edges)[on].cumsum(dtype=np.int32)
+        return counts, edges[1:][on] - counts
 
-    def count(self, label: int) -> int:
-        return int(self.runs[label][0][-1])
+    @property
+    def count(self) -> int:
+        return int(self.runs[0][-1])
 
 
-# A filled rectangle may cover thousands of tiles; they all share these.
-SOLID = {label: Tile(np.full((TILE, TILE), label, np.uint8)) for label in range(1, CONTROL + 1)}
-SWAP = np.arange(256, dtype=np.uint8)
-SWAP[[DESIRED, UNDESIRED]] = UNDESIRED, DESIRED
+SOLID = Tile(np.ones((TILE, TILE), np.uint8))  # a filled rectangle may cover thousands; they all share it
 
 
 @dataclass(frozen=True, eq=False)
-class Marks:
-    size: tuple[int, int]
-    strokes: tuple[Stroke, ...]
+class Mask:
+    """Where one ink is painted on one page. It is false if nothing is."""
+
+    size: Size
     tiles: Mapping[Key, Tile]  # only those with something painted
+    strokes: tuple[Stroke, ...] = ()
+
+    def __bool__(self) -> bool:
+        return bool(self.tiles)
 
     @cached_property
-    def painted(self) -> frozenset[int]:
-        return frozenset().union(*(tile.runs for tile in self.tiles.values()))
+    def box(self) -> Box:
+        """The smallest that holds all the paint, of which there must be some."""
+        corners = []
+        for (column, row), tile in self.tiles.items():
+            x, y, width, height = cv2.boundingRect(tile.painted)
+            corners.append(np.array([x, y, x + width, y + height]) + TILE * np.array([column, row] * 2))
+        left, top = np.min(corners, axis=0)[:2].tolist()
+        right, bottom = np.max(corners, axis=0)[2:].tolist()
+        return left, top, right, bottom
 
-    def within(self, box: Box, shrink: int = 1) -> Array:
-        """The labels of every `shrink`-th pixel; `box` is in those pixels."""
+    def within(self, box: Box, shrink: int = 1) -> Plane:
+        """Whether every `shrink`-th pixel is painted; `box` is in those pixels."""
         left, top, right, bottom = box
         out = np.zeros((bottom - top, right - left), np.uint8)
         side = TILE // shrink
@@ -86,54 +97,88 @@ class Marks:
             for column in range(left // side, (right - 1) // side + 1):
                 if tile := self.tiles.get((column, row)):
                     x, y = column * side - left, row * side - top
-                    part = tile.labels[shrink // 2 :: shrink, shrink // 2 :: shrink]
+                    part = tile.painted[shrink // 2 :: shrink, shrink // 2 :: shrink]
                     part = part[max(-y, 0) : out.shape[0] - y, max(-x, 0) : out.shape[1] - x]
                     x, y = max(x, 0), max(y, 0)
                     out[y : y + part.shape[0], x : x + part.shape[1]] = part
-        return out
+        return out.view(bool)
 
-    def _holding(self, label: int) -> list[Key]:
-        return sorted(key for key, tile in self.tiles.items() if label in tile.runs)
-
-    def points(self, label: int, most: int) -> Array:
-        """(N, 2) x and y of a label's pixels: all of them, or `most` evenly spaced through them."""
-        keys = self._holding(label)
-        ends = np.cumsum([0, *(self.tiles[key].count(label) for key in keys)])
+    def points(self, most: int) -> Points:
+        """The painted pixels: all of them, or `most` evenly spaced through them."""
+        keys = sorted(self.tiles)
+        ends = np.cumsum([0, *(self.tiles[key].count for key in keys)])
         count = min(most, ends[-1])
         wanted = (2 * np.arange(count) + 1) * ends[-1] // max(2 * count, 1)
         bounds = np.searchsorted(wanted, ends)
         places = wanted - ends[:-1].repeat(np.diff(bounds))
         for key, (first, last) in zip(keys, pairwise(bounds.tolist())):
-            counts, gaps = self.tiles[key].runs[label]
+            counts, gaps = self.tiles[key].runs
             places[first:last] += gaps[counts.searchsorted(places[first:last], "right")]
         corners = TILE * np.array(keys, np.intp).reshape(-1, 2).repeat(np.diff(bounds), axis=0)
         return corners + np.column_stack([places % TILE, places // TILE])
 
-    def around(self, label: int, most: int) -> Array:
-        """Every pixel of a label in an even choice of tiles, for work that needs unbroken strokes."""
-        keys = self._holding(label)
-        step = max(-(-sum(self.tiles[key].count(label) for key in keys) // most), 1)
-        return Marks(self.size, (), {key: self.tiles[key] for key in keys[::step]}).points(label, 2 * most)
+    def around(self, most: int) -> Points:
+        """Every painted pixel in an even choice of tiles, for work that needs unbroken strokes."""
+        keys = sorted(self.tiles)
+        step = max(-(-sum(tile.count for tile in self.tiles.values()) // most), 1)
+        return Mask(self.size, {key: self.tiles[key] for key in keys[::step]}).points(2 * most)
+
+    def meets(self, other: "Mask") -> bool:
+        shared = self.tiles.keys() & other.tiles.keys()
+        return any((self.tiles[key].painted & other.tiles[key].painted).any() for key in shared)
 
 
-def _tile(labels: Array) -> Tile | None:
-    low, high = cv2.minMaxLoc(labels)[:2]
-    return SOLID.get(int(low)) if low == high else Tile(labels)
+def union(masks: Sequence[Mask], size: Size) -> Mask:
+    if len(masks) == 1:
+        return masks[0]
+    tiles: dict[Key, Tile] = {}
+    for mask in masks:
+        for key, tile in mask.tiles.items():
+            tiles[key] = Tile(tiles[key].painted | tile.painted) if key in tiles else tile
+    return Mask(size, tiles)
+
+
+def to_labels(masks: Iterable[tuple[int, Mask]], box: Box, shrink: int = 1) -> Plane:
+    """A uint8 picture of `box` that holds each mask's number where it is painted, and 0 elsewhere."""
+    labels = np.zeros((box[3] - box[1], box[2] - box[0]), np.uint8)
+    for value, mask in masks:
+        np.copyto(labels, value, where=mask.within(box, shrink))
+    return labels
+
+
+@dataclass(frozen=True, eq=False)
+class _LabelTiles:
+    tiles: dict[Key, Plane]  # those that hold any label
+    holding: dict[int, list[Key]]  # for each label
 
 
 @lru_cache(maxsize=4)
-def _picture_tiles(png: bytes, size: tuple[int, int]) -> dict[Key, Array]:
-    labels = decode_labels(png, size)
-    tiles = {}
-    for y in range(0, size[1], TILE):
+def _label_tiles(picture: Blob, size: Size | None) -> _LabelTiles:
+    labels = decode_labels(picture.data, size, highest=HIGHEST_LABEL)
+    found = _LabelTiles({}, {})
+    for y in range(0, len(labels), TILE):
         for x in set((np.flatnonzero(labels[y : y + TILE].max(0)) // TILE * TILE).tolist()):
-            part = labels[y : y + TILE, x : x + TILE]
-            tiles[x // TILE, y // TILE] = np.pad(part, [(0, TILE - side) for side in part.shape])
-    return tiles
+            part, key = labels[y : y + TILE, x : x + TILE], (x // TILE, y // TILE)
+            found.tiles[key] = np.pad(part, [(0, TILE - side) for side in part.shape])
+            counts = cv2.calcHist([found.tiles[key]], [0], None, [HIGHEST_LABEL], [1, HIGHEST_LABEL + 1])
+            for value in (np.flatnonzero(counts) + 1).tolist():
+                found.holding.setdefault(value, []).append(key)
+    return found
+
+
+def picture_strokes(picture: Blob, size: Size | None) -> dict[int, Stroke]:
+    """For each label that a PNG holds, in order, the stroke that paints it. None accepts any size."""
+    held = sorted(_label_tiles(picture, size).holding)
+    return {value: Stroke(shape="picture", picture=picture, value=value) for value in held}
+
+
+def label_strokes(labels: Plane) -> dict[int, Stroke]:
+    """The same for an array of labels."""
+    return picture_strokes(Blob(encode_labels(labels)), (labels.shape[1], labels.shape[0]))
 
 
 @lru_cache(maxsize=4096)
-def _touched(stroke: Stroke, size: tuple[int, int]) -> frozenset[Key]:
+def _touched(stroke: Stroke, size: Size) -> frozenset[Key]:
     """The tiles that a drawn stroke may reach."""
     points = np.array(stroke.points)
     low, high = points.min(0, keepdims=True), points.max(0, keepdims=True)
@@ -149,51 +194,47 @@ def _touched(stroke: Stroke, size: tuple[int, int]) -> frozenset[Key]:
     )
 
 
-def _reached(stroke: Stroke, size: tuple[int, int]) -> Iterable[Key]:
-    if stroke.shape == "picture":
-        return _picture_tiles(stroke.png, size).keys()
-    if stroke.shape in ("clear", "swap"):
-        return [(x, y) for x in range(-(-size[0] // TILE)) for y in range(-(-size[1] // TILE))]
-    return _touched(stroke, size)
+def _reach(stroke: Stroke, size: Size) -> tuple[Iterable[Key], Iterable[Key]]:
+    """The tiles in which a stroke may paint, and those in which it may erase."""
+    if stroke.picture:
+        labels = _label_tiles(stroke.picture, size)
+        return labels.holding.get(stroke.value, ()), labels.tiles.keys()
+    return ((), _touched(stroke, size)) if stroke.erases else (_touched(stroke, size), ())
 
 
-def _draw(labels: Array, key: Key, stroke: Stroke, size: tuple[int, int]) -> None:
-    corner = np.array(key) * TILE
-    if stroke.shape == "picture":
-        picture = _picture_tiles(stroke.png, size)[key]
-        cv2.copyTo(picture, picture, labels)
-    elif stroke.shape == "clear":
-        labels[labels == stroke.label] = UNMARKED
-    elif stroke.shape == "swap":
-        cv2.LUT(labels, SWAP, labels)
+def _draw(painted: Plane, key: Key, stroke: Stroke, size: Size) -> None:
+    if stroke.picture:
+        labels = _label_tiles(stroke.picture, size).tiles[key]
+        cv2.copyTo((labels == stroke.value).view(np.uint8), labels, painted)
+        return
+    corner, colour = np.array(key) * TILE, int(not stroke.erases)
+    points = (np.array(stroke.points) - corner).astype(np.int32)
+    if stroke.shape == "rectangle":
+        cv2.rectangle(painted, points[0].tolist(), points[-1].tolist(), colour, cv2.FILLED)
+    elif stroke.shape == "lasso":
+        cv2.fillPoly(painted, [points], colour)
     else:
-        points = (np.array(stroke.points) - corner).astype(np.int32)
-        if stroke.shape == "rectangle":
-            cv2.rectangle(labels, points[0].tolist(), points[-1].tolist(), stroke.label, cv2.FILLED)
-        elif stroke.shape == "lasso":
-            cv2.fillPoly(labels, [points], stroke.label)
-        else:
-            cv2.polylines(labels, [np.vstack([points[:1], points])], False, stroke.label, stroke.width)
-        labels[size[1] - corner[1] :] = labels[:, size[0] - corner[0] :] = UNMARKED
+        cv2.polylines(painted, [np.vstack([points[:1], points])], False, colour, stroke.width)
+    painted[size[1] - corner[1] :] = painted[:, size[0] - corner[0] :] = 0
 
 
 def _paint(
-    tiles: dict[Key, Tile], strokes: Iterable[Stroke], size: tuple[int, int], only: set[Key] | None = None
+    tiles: dict[Key, Tile], strokes: Iterable[Stroke], size: Size, only: set[Key] | None = None
 ) -> None:
     """Replace the tiles that the strokes change; the old ones stay whole for whoever still holds them."""
     work: dict[Key, list[Stroke]] = {}
     for stroke in strokes:
-        keys = _reached(stroke, size)
-        for key in keys if only is None else only.intersection(keys):
-            if stroke.shape not in ("clear", "swap") or key in tiles or key in work:
-                work.setdefault(key, []).append(stroke)
+        paints, erases = _reach(stroke, size)
+        keys = {*paints, *(key for key in erases if key in tiles or key in work)}
+        for key in keys if only is None else only & keys:
+            work.setdefault(key, []).append(stroke)
     for key, pending in work.items():
         old = tiles.pop(key, None)
-        labels = old.labels.copy() if old else np.zeros((TILE, TILE), np.uint8)
+        painted = old.painted.copy() if old else np.zeros((TILE, TILE), np.uint8)
         for stroke in pending:
-            _draw(labels, key, stroke, size)
-        if tile := _tile(labels):
-            tiles[key] = tile
+            _draw(painted, key, stroke, size)
+        if count := cv2.countNonZero(painted):
+            tiles[key] = SOLID if count == painted.size else Tile(painted)
 
 
 def _shared(old: tuple[Stroke, ...], new: tuple[Stroke, ...]) -> int:
@@ -208,17 +249,9 @@ def _continuation(old: Stroke, new: Stroke) -> Stroke | None:
     return None
 
 
-_recent: deque[Marks] = deque(maxlen=6)
-
-
-def rasterise(strokes: tuple[Stroke, ...], size: tuple[int, int]) -> Marks:
-    """The marks that these strokes make, redrawing only what differs from the nearest recent answer."""
-    known = [marks for marks in _recent.copy() if marks.size == size]
-    for marks in known:
-        if marks.strokes is strokes or len(marks.strokes) == len(strokes) == _shared(marks.strokes, strokes):
-            return marks
-    start = max(known, key=lambda marks: _shared(marks.strokes, strokes), default=Marks(size, (), {}))
-    kept = _shared(start.strokes, strokes)
+def _redrawn(start: Mask, strokes: tuple[Stroke, ...]) -> Mask:
+    """Only the tiles in which `strokes` differ from those of `start` are drawn again."""
+    kept, size = _shared(start.strokes, strokes), start.size
     undone, added = start.strokes[kept:], strokes[kept:]
     tiles = dict(start.tiles)
     if len(undone) == len(added) == 1 and (rest := _continuation(undone[0], added[0])):
@@ -226,10 +259,26 @@ def rasterise(strokes: tuple[Stroke, ...], size: tuple[int, int]) -> Marks:
     elif not kept:
         tiles = {}
     elif undone:
-        stale = {key for stroke in undone for key in _reached(stroke, size)}
+        stale = {key for stroke in undone for keys in _reach(stroke, size) for key in keys}
         tiles = {key: tile for key, tile in tiles.items() if key not in stale}
         _paint(tiles, strokes[:kept], size, stale)
     _paint(tiles, added, size)
-    marks = Marks(size, strokes, tiles)
-    _recent.appendleft(marks)
-    return marks
+    return Mask(size, tiles, strokes)
+
+
+KEPT_VERSIONS = 4  # of one ink's mask: workers lag a stroke or two behind the window
+# By where the ink's first stroke starts. 4,096 tiles are 256 MB at most.
+_recent = Memo[tuple[Mask, ...]](4096, lambda versions: 4 + len(versions[0].tiles))
+
+
+def rasterise(strokes: tuple[Stroke, ...], size: Size) -> Mask:
+    """The mask that these strokes make, redrawing only what differs from the nearest recent answer."""
+    if not strokes:
+        return Mask(size, {})
+    ink = strokes[0].points[:1], strokes[0].picture, strokes[0].value, size
+    known = _recent.get(ink) or ()
+    for mask in known:
+        if mask.strokes is strokes or len(mask.strokes) == len(strokes) == _shared(mask.strokes, strokes):
+            return mask
+    nearest = max(known, key=lambda mask: _shared(mask.strokes, strokes), default=Mask(size, {}))
+    return _recent.put(ink, (_redrawn(nearest, strokes), *known[: KEPT_VERSIONS - 1]))[0]

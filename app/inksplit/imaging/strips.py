@@ -8,7 +8,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 import numpy as np
 
 from inksplit.basics import Array, Box, Progress
-from inksplit.imaging.pyramid import Level
 
 CORES = min(os.cpu_count() or 1, 16)
 
@@ -30,7 +29,7 @@ def in_strips(
             yield ahead.popleft().result()
 
 
-def cut(pixels: Level, box: Box) -> Array:
+def cut(pixels: Array, box: Box) -> Array:
     return pixels[box[1] : box[3], box[0] : box[2]]
 
 

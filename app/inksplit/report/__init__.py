@@ -3,14 +3,16 @@
 from dataclasses import replace
 from pathlib import Path
 
-from inksplit.api import recompute
+from inksplit.api.cases import finished_work
 from inksplit.basics import Box, File, Progress, unwatched
-from inksplit.case.case import Case
 from inksplit.case.file import load_case
+from inksplit.case.locating import protect_case
+from inksplit.engine.kind import evaluate
+from inksplit.engine.sources import Sources
 from inksplit.imaging.scan import on_page
 from inksplit.imaging.write import check_suffix
 from inksplit.repeatable import repeatable
-from inksplit.report.checks import confirm, confirm_evidence, protect_case
+from inksplit.report.checks import confirm, confirm_evidence
 from inksplit.report.exhibit import write_exhibit
 from inksplit.report.pdf import write_report
 from inksplit.storage import protect
@@ -40,11 +42,10 @@ def exhibit(
     protect(path, [Path(case)])
     protect_case(path, opened)
     check_suffix(path)
-    result = recompute(opened, analysis, page)
-    scan = result.source.scan
-    crop = on_page(region or result.analysis.crop, scan)
-    confirm_evidence(Case(tuple(each for each in opened.pages if each.evidence.sha256 == scan.sha256)))
-    confirm(result, unwatched)
-    write_exhibit(
-        replace(result, analysis=replace(result.analysis, crop=crop)), opened.details, path, caption
-    )
+    work = finished_work(opened, analysis, page)
+    confirm_evidence(work.page.files, opened)
+    result = evaluate(work, Sources())
+    crop = on_page(region or work.analysis.crop, result.source.scan)
+    caption = " ".join(filter(None, [caption, confirm(result, unwatched)]))
+    cropped = replace(work, analysis=replace(work.analysis, crop=crop))
+    write_exhibit(replace(result, work=cropped), opened, path, caption)

@@ -1,36 +1,31 @@
 """What must hold before a case's results are put before a court."""
 
-from pathlib import Path
+from collections.abc import Iterable
 
 from inksplit.basics import Progress, Refusal
-from inksplit.case.agreement import agreement
 from inksplit.case.case import Case
-from inksplit.case.evidence import protect_evidence
-from inksplit.case.export import record_of
-from inksplit.case.result import Result
-from inksplit.case.verification import check_evidence
+from inksplit.case.evidence import Evidence
 from inksplit.colour.table import full_scale
-from inksplit.storage import protect
+from inksplit.engine.agreement import agreement
+from inksplit.engine.kind import title_of
+from inksplit.engine.records import record_of
+from inksplit.engine.result import Result
+from inksplit.engine.verification import check_evidence
 
 
-def protect_case(path: Path, case: Case) -> None:
-    """Refuse to write over the evidence, or over a result that the log vouches for."""
-    protect(path, [*case.inputs, *(Path(export.path) for export in case.exports if export.analysis)])
-    protect_evidence(path, case.evidence)
-
-
-def confirm_evidence(case: Case) -> None:
+def confirm_evidence(files: Iterable[Evidence], case: Case) -> None:
     """Refuse evidence that `verify` would fail."""
-    for item in case.evidence:
-        if not (check := check_evidence(item, case)).passed:
+    for file in files:
+        if not (check := check_evidence(file, case)).passed:
             raise Refusal(check.outcome)
 
 
-def confirm(result: Result, progress: Progress) -> None:
-    """Refuse a result that is not the one the examiner saved."""
-    then, now = result.analysis.record, record_of(result, progress)
-    if not then or not agreement(then, now, full_scale(result.source.pixels))[0]:
+def confirm(result: Result, progress: Progress) -> str:
+    """Refuse a result that has changed since it was recorded. Gives what must be said of one unconfirmed."""
+    found = agreement(result.work, record_of(result, progress), full_scale(result.source.pixels))
+    if found.passed is False:
         raise Refusal(
-            f"The recomputed result of “{result.analysis.name}” differs from the one recorded in the case; "
-            "verify the case to see by how much, or copy the analysis and report on the copy alone."
+            f"The recomputed result of “{title_of(result.work)}” differs from the one recorded in the case; "
+            "verify the case to see by how much, or recompute it."
         )
+    return "" if found.passed else f"The recorded result {found.words}. What is shown here is today's."

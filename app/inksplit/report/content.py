@@ -1,22 +1,23 @@
-"""What a report says, from its title to its appendix."""
+"""What a report says, from its title to its signatures."""
 
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import PureWindowsPath
 
 from inksplit.basics import Progress
-from inksplit.case.agreement import AVERAGE, WORST
-from inksplit.case.case import Case, Page, Record
-from inksplit.case.evidence import read_page
-from inksplit.case.export import software
-from inksplit.case.result import Result, evaluate
-from inksplit.case.source import prepare
-from inksplit.imaging.scan import Scan
-from inksplit.report.analysis import numbers, section
+from inksplit.case.case import Case
+from inksplit.case.work import Record
+from inksplit.engine.agreement import PAGE_MEAN, WORST
+from inksplit.engine.kind import evaluate, is_begun, title_of
+from inksplit.engine.records import software
+from inksplit.engine.result import Result
+from inksplit.engine.sources import Sources
+from inksplit.report.analysis import section
 from inksplit.report.appendix import PREFACE
-from inksplit.report.blocks import Block, NewPage, Signature, Table, Text, paragraphs
+from inksplit.report.blocks import Block, Signature, Table, Text, paragraphs
 from inksplit.report.checks import confirm
-from inksplit.report.summary import treatment, view_title
+from inksplit.report.figures import Figures
+from inksplit.report.section import Method, section_of
 
 TITLE = "Report on ink colour processing"
 FIRST_ANALYSIS = 4  # the number of its section
@@ -30,7 +31,7 @@ CHECKED = (
 )
 ELSEWHERE = (
     " The case was recorded on another installation, so “identical” here allows for rounding: at most "
-    f"{WORST} levels of 255, and {AVERAGE} on average, at a grid of check pixels. The hashes are as recorded."
+    f"{WORST} levels of 255, and {PAGE_MEAN} on average. The hashes are as recorded."
 )
 LIMITS = [
     "The work compares colours as three channels recorded them. It does not identify an ink or a pen, date "
@@ -65,28 +66,17 @@ REFERENCES = {
 }
 
 
-def _results(page: Page, progress: Progress) -> Iterator[Result]:
-    """Each finished analysis, once it has been found to be as recorded."""
-    source = None
-    for analysis in page.analyses:
-        if analysis.record:
-            scan = source.scan if source else read_page(page, lambda share: progress(0.2 * share))
-            source = prepare(scan, analysis, lambda share: progress(0.2 + 0.2 * share), source)
-            result = evaluate(source, analysis)
-            confirm(result, lambda share: progress(0.4 + 0.4 * share))
-            yield result
-
-
-def _facts(scan: Scan) -> str:
+def _facts(result: Result) -> str:
+    scan = result.source.scan
     size = "{} × {} pixels".format(*scan.size)
-    dpi = "{:.5g} × {:.5g} pixels an inch".format(*scan.dpi) if scan.dpi else "no resolution stated"
+    dpi = "{:.5g} × {:.5g} pixels an inch".format(*result.dpi) if result.dpi else "no resolution stated"
     facts = f"{scan.format}; {size}; {scan.bits} bits a channel; {dpi}; colour space {scan.colour_space}."
-    return "\n".join([facts, *(f"Caution: {warning}" for warning in scan.warnings)])
+    return "\n".join([facts, *(f"Caution: {warning}" for warning in result.source.warnings)])
 
 
 def _evidence(case: Case, facts: dict[int, str]) -> Iterator[Block]:
     for number, item in enumerate(case.evidence, 1):
-        own = {at: page for at, page in enumerate(case.pages) if page.evidence.sha256 == item.sha256}
+        own = {at: page for at, page in case.pages.items() if page.evidence.sha256 == item.sha256}
         rows: list[tuple[str, str | Text]] = [
             (f"File {number}", item.name),
             ("SHA-256", Text(item.sha256, "hash")),
@@ -97,17 +87,23 @@ def _evidence(case: Case, facts: dict[int, str]) -> Iterator[Block]:
 
 
 def _notes(case: Case) -> Iterator[Block]:
-    for heading, text in (("Notes", case.details.notes), ("Transcription", case.details.transcription)):
+    transcriptions = ((f"Transcription of {item.title}", item.transcription) for item in case.items)
+    for heading, text in (("Notes", case.header.notes), *transcriptions):
         if text.strip():
             yield from (Text(heading, "heading"), Text(text))
+
+
+def _method(method: Method) -> list[Block]:
+    said = Text(f"{method.plain} {method.publication}")
+    return [Text(method.title, "heading"), said, *method.errors, *paragraphs(method.formulae)]
 
 
 def _exports(case: Case) -> list[Block]:
     rows = []
     for export in case.exports:
-        of = f" of {export.analysis.name}" if export.analysis else ""
+        of = f" of {title_of(export.work)}" if export.work else ""
         rows.append(
-            (export.date, f"{PureWindowsPath(export.path).name} ({export.kind}{of})\n{export.sha256}")
+            (export.date, f"{PureWindowsPath(export.path).name} ({export.words}{of})\n{export.sha256}")
         )
     if not rows:
         return [Text("The case's log holds no earlier export.")]
@@ -115,7 +111,7 @@ def _exports(case: Case) -> list[Block]:
 
 
 def _records(case: Case) -> list[Record]:
-    return [each.record for page in case.pages for each in page.analyses if each.record]
+    return [each.record for each in case.analyses if each.record]
 
 
 def _software(case: Case) -> list[Block]:
@@ -135,11 +131,12 @@ def _references(blocks: list[Block]) -> list[Block]:
 
 def contents(case: Case, progress: Progress) -> list[Block]:
     """One page of evidence is in memory at a time."""
-    total = sum(bool(each.record) for page in case.pages for each in page.analyses)
+    works = sorted(filter(is_begun, case.works), key=lambda work: list(case.pages).index(work.page.id))
+    total, sources = len(_records(case)), Sources()
     most = min(MOST_PIXELS, SHARED_PIXELS / total)
     sections: list[Block] = []
-    appendix: list[Block] = []
     summary: list[tuple[str, str, str, str]] = []
+    methods: dict[str, Method] = {}
     facts: dict[int, str] = {}
     done = 0
 
@@ -147,22 +144,28 @@ def contents(case: Case, progress: Progress) -> list[Block]:
         progress((done + share) / total)
 
     files = {item.sha256: number for number, item in enumerate(case.evidence, 1)}  # names may be alike
-    for index, page in enumerate(case.pages):
-        title = f"File {files[page.evidence.sha256]}: {page.title}"
-        for result in _results(page, working):
-            number = FIRST_ANALYSIS + done
-            facts[index] = _facts(result.source.scan)
-            outcome = result.comparison.statement if result.comparison else f"{view_title(result)}."
-            summary.append((str(number), result.analysis.name, title, f"{outcome}\n{treatment(result)}"))
-            sections += section(number, title, result, most, lambda _: working(0.8))
-            appendix += numbers(number, result)
-            done += 1
-            del result
-        unfinished = [each for each in page.analyses if each.begun and not each.record]
-        summary += [("–", each.name, title, "Unfinished: no result is reported.") for each in unfinished]
+    for work in works:
+        item = case.item_of(work.page.id).number
+        title = f"Item {item}. " * bool(item) + f"File {files[work.page.evidence.sha256]}: {work.page.title}"
+        if not work.analysis.record:
+            summary.append(("–", title_of(work), title, "Unfinished: no result is reported."))
+            continue
+        result, number = evaluate(work, sources, lambda share: working(0.4 * share)), FIRST_ANALYSIS + done
+        remark = confirm(result, lambda share: working(0.4 + 0.4 * share))
+        facts[work.page.id] = _facts(result)
+        outcome = [result.statement or f"{result.title}.", result.treatment, remark]
+        summary.append((str(number), title_of(work), title, "\n".join(filter(None, outcome))))
+        sections += section(number, title, Figures(result, sources, most, lambda _: working(0.8)), remark)
+        methods |= {method.title: method for method in section_of(work.analysis.kind).methods(result)}
+        done += 1
 
-    details, now = case.details, datetime.now().astimezone()
-    named = {"Case": details.case_id, "Item": details.item_id, "Examiner": details.examiner}
+    explained = [block for method in methods.values() for block in _method(method)]
+    details, now = case.header, datetime.now().astimezone()
+    named = {
+        "Case": details.case_id,
+        "Item": "; ".join(item.number for item in case.items if item.number),
+        "Examiner": details.examiner,
+    }
     named["Date of report"] = now.isoformat(" ", "minutes")
     blocks: list[Block] = [
         Text(TITLE, "title"),
@@ -177,14 +180,13 @@ def contents(case: Case, progress: Progress) -> list[Block]:
         *sections,
     ]
     closing: dict[str, list[Block]] = {
+        "Methods": [*explained, Text(PREFACE)],
         "Limits": paragraphs(LIMITS),
         "Exports": _exports(case),
         "Software": _software(case),
-        "References": _references(sections),
+        "References": _references(sections + explained),
         "Signatures": [Signature("Examiner", details.examiner), Signature("Reviewer")],
     }
     for number, heading in enumerate(filter(closing.get, closing), FIRST_ANALYSIS + done):
         blocks += [Text(f"{number}  {heading}", "section"), *closing[heading]]
-    if appendix:
-        blocks += [NewPage(), Text("Appendix: fitted numbers", "section"), Text(PREFACE), *appendix]
     return blocks

@@ -8,17 +8,16 @@ from PySide6.QtGui import QColor, QImage, QPainter
 
 from inksplit import __version__
 from inksplit.basics import Progress, Refusal, unwatched
-from inksplit.case.case import Details
-from inksplit.case.export import provenance
-from inksplit.case.result import Result
+from inksplit.case.case import Case
 from inksplit.drawing.images import to_array
+from inksplit.engine.export import provenance
+from inksplit.engine.result import Result
 from inksplit.imaging.icc import srgb_profile
 from inksplit.imaging.scan import on_page
 from inksplit.imaging.strips import in_strips
 from inksplit.imaging.write import check_suffix, write_picture
 from inksplit.report.lettering import font, lines, require_fonts, shortened
-from inksplit.report.pictures import Frame, frame, known_dpi, paint_scale, scale_words
-from inksplit.report.summary import enhanced_label, how_to_read, treatment
+from inksplit.report.pictures import Frame, frame, paint_scale
 from inksplit.storage import protect
 
 MOST_PIXELS = 12_000_000  # in each of the two pictures
@@ -27,22 +26,23 @@ SMALLEST = 600  # a shorter long side is enlarged, by repeating pixels
 BLACK = QColor("black")
 
 
-def _footnote(result: Result, details: Details, shown: Frame, zoom: int) -> str:
+def _footnote(result: Result, case: Case, shown: Frame, zoom: int) -> str:
     scan = result.source.scan
-    named = (("Case", details.case_id), ("Item", details.item_id), ("Examiner", details.examiner))
+    item = case.item_of(result.work.page.id).number
+    named = (("Case", case.header.case_id), ("Item", item), ("Examiner", case.header.examiner))
     who = [f"{what}: {shortened(name, 200)}" for what, name in named if name.strip()]
     enlarged = f" Each is enlarged to {zoom} × {zoom}." * (zoom > 1)
-    finding = f"{result.comparison.statement} " if result.comparison else ""
+    finding = f"{result.statement} " * bool(result.statement)
     return (
-        f"{finding}{how_to_read(result)} Processing: {treatment(result)}\n"
-        f"{shown.words}{enlarged} {scale_words(scan)}\n"
+        f"{finding}{result.reading} Processing: {result.treatment}\n"
+        f"{shown.words}{enlarged} {shown.scale_words}\n"
         + " · ".join([*who, f"{scan.path.name}, page {scan.page}", f"InkSplit {__version__}"])
         + f"\nSHA-256 of the evidence: {scan.sha256}"
     )
 
 
 def write_exhibit(
-    result: Result, details: Details, path: Path, caption: str, progress: Progress = unwatched
+    result: Result, case: Case, path: Path, caption: str, progress: Progress = unwatched
 ) -> None:
     """The analysis's crop, or else the whole page, as 8-bit sRGB. Safe in any thread once Qt runs."""
     scan = result.source.scan
@@ -52,9 +52,9 @@ def write_exhibit(
         raise Refusal(f"The caption is too long; keep to {MOST_LETTERS} characters and {MOST_LINES} lines.")
     require_fonts()
     box = on_page(result.analysis.crop, scan)
-    before = frame(scan, box, MOST_PIXELS, lambda share: progress(0.2 * share)).original()
-    shown = frame(scan, box, MOST_PIXELS, lambda share: progress(0.2 + 0.4 * share))
-    panels = [("ORIGINAL", before), (enhanced_label(result), shown.enhanced(result))]
+    before = frame(scan, result.dpi, box, MOST_PIXELS, lambda share: progress(0.2 * share)).original()
+    shown = frame(scan, result.dpi, box, MOST_PIXELS, lambda share: progress(0.2 + 0.4 * share))
+    panels = [("ORIGINAL", before), (f"ENHANCED: {result.title}", shown.enhanced(result))]
 
     zoom = -(-SMALLEST // max(before.size))
     width, height = (zoom * side for side in before.size)
@@ -65,7 +65,7 @@ def write_exhibit(
     down = label + height + (2 * size if before.millimetres else size // 2)
     measure = across if stacked else 2 * across + gap
     texts = [(caption, size * 6 // 5)] * bool(caption.strip())
-    texts += [(_footnote(result, details, shown, zoom), size * 4 // 5)]
+    texts += [(_footnote(result, case, shown, zoom), size * 4 // 5)]
     y, placed = size + down * (2 if stacked else 1), []
     for text, letters in texts:
         for line in lines(text, font(letters), measure):
@@ -92,7 +92,7 @@ def write_exhibit(
 
     told = {"caption": caption, "region": box, "reduced": shown.shrink, "enlarged": zoom}
     told |= {"original_at": places[0], "enhanced_at": places[1]}
-    dpi = known_dpi(scan)
+    dpi = shown.dpi
     write_picture(
         path,
         in_strips(
@@ -103,5 +103,5 @@ def write_exhibit(
         (sheet.width(), sheet.height()),
         dpi and (dpi[0] * zoom / shown.shrink, dpi[1] * zoom / shown.shrink),
         srgb_profile(),
-        provenance(scan, result.analysis, details, exhibit=told),
+        provenance(scan, result.work, case, exhibit=told),
     )

@@ -8,7 +8,8 @@ from PySide6.QtGui import QFontMetricsF, QPageSize, QPainter, QPdfWriter
 from inksplit import __version__
 from inksplit.basics import Progress, Refusal, unwatched
 from inksplit.case.case import Case
-from inksplit.report.checks import confirm_evidence, protect_case
+from inksplit.case.locating import protect_case
+from inksplit.report.checks import confirm_evidence
 from inksplit.report.content import TITLE, contents
 from inksplit.report.layout import HEIGHT, INK, LEFT, QUIET, TOP, WIDTH, paginate, rule
 from inksplit.report.lettering import font, lines, require_fonts, shortened
@@ -37,8 +38,8 @@ def write_report(case: Case, path: Path, progress: Progress = unwatched) -> None
     if path.suffix.lower() != ".pdf":
         raise Refusal(f"A report is a PDF file, and {path.name} is not; end its name in .pdf.")
     require_fonts()
-    confirm_evidence(case)
-    if not any(analysis.record for page in case.pages for analysis in page.analyses):
+    confirm_evidence(case.evidence, case)
+    if not any(analysis.record for analysis in case.analyses):
         raise Refusal("The case has no finished analysis to report; paint the masks and save it.")
     with replacing(path) as file:
         pages = paginate(contents(case, lambda share: progress(WORKING * share)))
@@ -56,7 +57,7 @@ def write_report(case: Case, path: Path, progress: Progress = unwatched) -> None
             for index, page in enumerate(pages):
                 if index:
                     writer.newPage()
-                _margins(painter, case.details.case_id, index + 1, len(pages))
+                _margins(painter, case.header.case_id, index + 1, len(pages))
                 for y, part in page:
                     assert part.paint
                     progress(WORKING + (1 - WORKING) * index / len(pages))

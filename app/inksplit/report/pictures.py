@@ -11,9 +11,10 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 
 from inksplit.basics import Array, Box, Progress
-from inksplit.case.result import Result
-from inksplit.case.screen import viewer
 from inksplit.drawing.images import to_image
+from inksplit.engine.result import Result
+from inksplit.engine.screen import viewer
+from inksplit.imaging.formats.page import Dpi
 from inksplit.imaging.scan import Scan
 from inksplit.imaging.strips import cut, in_strips
 
@@ -41,6 +42,7 @@ class Frame:
     """A box of a scan, with each `shrink` by `shrink` pixels averaged into one."""
 
     scan: Scan
+    dpi: Dpi  # None unless it is known
     box: Box
     shrink: int
     progress: Progress
@@ -66,7 +68,7 @@ class Frame:
         return np.concatenate(parts)
 
     def picture(self, rgb: Array) -> Picture:
-        dpi = known_dpi(self.scan)
+        dpi = self.dpi
         height, width = rgb.shape[:2]
         rows = BAND // width
         bands = {top: to_image(rgb[top : top + rows + 1]) for top in range(0, max(height - 1, 1), rows)}
@@ -76,7 +78,7 @@ class Frame:
         return self.picture(self.reduced(as_scanned(self.scan)))
 
     def enhanced(self, result: Result) -> Picture:
-        return self.picture(self.reduced(as_enhanced(result), result.reach))
+        return self.picture(self.reduced(as_enhanced(result), result.picture.margin))
 
     @property
     def words(self) -> str:
@@ -94,13 +96,25 @@ class Frame:
             f"{said}, reduced after processing by averaging blocks of {self.shrink} × {self.shrink} pixels."
         )
 
+    @property
+    def scale_words(self) -> str:
+        if not self.dpi:
+            return "The resolution is not known, so there is no scale bar."
+        whose = "the file states" if self.dpi == self.scan.dpi else "the examiner stated"
+        square = math.isclose(*self.dpi, rel_tol=0.005)
+        return f"The scale bar rests on the resolution that {whose}" + (
+            "." if square else "; it holds across the page only, as the pixels are not square."
+        )
 
-def frame(scan: Scan, box: Box, most: float, progress: Progress) -> Frame:
+
+def frame(scan: Scan, dpi: Dpi, box: Box, most: float, progress: Progress) -> Frame:
     """Reduced by the least whole number that leaves at `most` so many pixels."""
     sides, shrink = np.subtract(box[2:], box[:2]), 1
     while np.ceil(sides / shrink).prod() > most or sides.max() > LONGEST * shrink:
         shrink += 1
-    return Frame(scan, box, shrink, progress)
+    return Frame(
+        scan, None if dpi and dpi == scan.dpi and round(dpi[0]) in UNSET_DPI else dpi, box, shrink, progress
+    )
 
 
 def as_scanned(scan: Scan) -> Render:
@@ -110,20 +124,7 @@ def as_scanned(scan: Scan) -> Render:
 
 def as_enhanced(result: Result) -> Render:
     show = viewer(result.icc)
-    return lambda box: show(result.render(box))
-
-
-def known_dpi(scan: Scan) -> tuple[float, float] | None:
-    return scan.dpi if scan.dpi and round(scan.dpi[0]) not in UNSET_DPI else None
-
-
-def scale_words(scan: Scan) -> str:
-    if not (dpi := known_dpi(scan)):
-        return "The resolution is not known, so there is no scale bar."
-    square = math.isclose(*dpi, rel_tol=0.005)
-    return "The scale bar rests on the resolution that the file states" + (
-        "." if square else "; it holds across the page only, as the pixels are not square."
-    )
+    return lambda box: show(result.picture.render(box))
 
 
 def paint_scale(painter: QPainter, under: QRectF, picture: Picture) -> None:

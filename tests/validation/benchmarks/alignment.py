@@ -8,7 +8,7 @@ import time
 import cv2
 import numpy as np
 
-from inksplit.imaging.pyramid import pyramid
+from inksplit.imaging.pyramid import Pyramid
 from inksplit.methods.alignment.align import Mismatch, align
 from inksplit.methods.alignment.geometry import lattice, project, to_scan, within
 from inksplit.repeatable import repeatable
@@ -39,7 +39,7 @@ def photograph(layers, rng):
 
 
 def levels(picture):
-    return pyramid(np.rint(picture * 255).astype(np.uint8))
+    return Pyramid(np.rint(picture * 255).astype(np.uint8)).levels
 
 
 def accuracy():

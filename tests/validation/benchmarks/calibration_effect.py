@@ -15,9 +15,9 @@ import numpy as np
 import tifffile
 
 from inksplit import api
-from inksplit.case.choices import METHODS
 from inksplit.colour.cielab import delta_e
 from inksplit.colour.colorimetry import lab_to_srgb, srgb_to_lab
+from inksplit.engine.kinds.separate import METHODS
 from inksplit.profiles.standards import colorchecker
 from validation.simulation.chart import chart
 from validation.simulation.optics import CAMERA, SCANNER

@@ -42,7 +42,7 @@ def run(folder, *words):
     """Seconds, peak MiB and what was printed."""
     start = time.perf_counter()
     environment = os.environ | {"INKSPLIT_HOME": str(folder / "home"), "STARTED": str(time.time())}
-    environment["PYTHONPATH"] = str(HERE.parent)
+    environment["PYTHONPATH"] = str(HERE.parents[1])
     with tempfile.TemporaryFile() as errors:
         child = subprocess.Popen(words, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=errors)
         printed = child.stdout.read()

@@ -19,7 +19,7 @@ page, masks, case = "page.tif", "masks.png", "case.inksplit"
 def pixel_stage(**options):
     result = api.separate(page, masks, **options)
     assert result.source.scan.sha256  # so that hashing is not still going on
-    return min(timed(lambda: deque(result.strips(unwatched), maxlen=0)) for _ in range(2))
+    return min(timed(lambda: deque(result.picture.strips(unwatched), maxlen=0)) for _ in range(2))
 
 
 def timed(call):

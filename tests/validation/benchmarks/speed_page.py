@@ -2,18 +2,18 @@
 
 import shutil
 import sys
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from inksplit.case.case import Analysis, Case, Pass
-from inksplit.case.evidence import pages_of
-from inksplit.case.file import save_case, sealed
+from casework import analysed, case_of, labels_of
+from inksplit.case.file import save_case
 from inksplit.colour.table import to_integers
-from inksplit.imaging.marks import Stroke, rasterise
+from inksplit.engine.records import recorded
+from inksplit.engine.sources import Sources
+from inksplit.imaging.marks import Stroke
 from inksplit.imaging.write import write_labels, write_picture
-from inksplit.storage import resource, sha256
+from inksplit.storage import resource
 from validation.simulation.pages import sample
 
 megapixels, bits, count = float(sys.argv[1]), int(sys.argv[2]), int(sys.argv[3])
@@ -36,14 +36,13 @@ def stroke(number):
     corner = rng.integers(0, (width // across, height // down)) * (across, down) + rng.integers(-3, 4, 2)
     places = np.linspace(0, len(points) - 1, 40)
     path = np.column_stack([np.interp(places, range(len(points)), axis) for axis in np.transpose(points)])
-    return Stroke(label, tuple(map(tuple, (path + corner).astype(int).tolist())), diameter)
+    return label, Stroke(tuple(map(tuple, (path + corner).astype(int).tolist())), diameter)
 
 
 if not scan.exists():
     write_picture(scan, strips(), (width, height), (600, 600), None, "")
-strokes = tuple(map(stroke, range(count)))
-write_labels(rasterise(strokes, (width, height)).within((0, 0, width, height)), Path("masks.png"))
-page = replace(pages_of(scan, sha256(scan), 1)[0], analyses=(Analysis(passes=(Pass(strokes),)),))
-save_case(sealed(Case((page,))), Path("case.inksplit"))
+case = analysed(case_of(scan), list(map(stroke, range(count))))
+write_labels(labels_of(case.works[0], (width, height)), Path("masks.png"))
+save_case(recorded(case, Sources()), Path("case.inksplit"))
 shutil.copy(resource("samples/simulated-chart.png"), "chart.png")
 shutil.copy(resource("samples/simulated-scanner.json"), "profile.json")

@@ -25,14 +25,13 @@ figures = {"up, from launch": time.time() - float(os.environ["STARTED"])}
 sys.excepthook = lambda *error: (sys.__excepthook__(*error), os._exit(1))
 window.showNormal()
 window.resize(1920, 1080)
-user, canvas, now = Examiner(window), window.canvas, time.perf_counter
+user, canvas, now = Examiner(window), window.workspace.canvas, time.perf_counter
 dialogs.choose_target = lambda _, __, name, ___: Path(f"out{Path(name).suffix}")
 dialogs.choose_files, dialogs.choose_folder = lambda *_: [Path("page.tif")], lambda *_: Path("batch")
 dialogs.ask, dialogs.ask_text, dialogs.show_lines = lambda *_: "Discard", lambda *_: "", lambda *_: None
 dialogs.tell = lambda _, words, *__: sys.excepthook(RuntimeError, RuntimeError(words), None)
 ticks = []
-STROKES = load_case(Path("case.inksplit")).pages[0].analyses[0].passes[0].strokes
-COVER = next(stroke.points for stroke in STROKES if stroke.label == 3)
+COVER = load_case(Path("case.inksplit")).works[0].playing("undesired")[0].on(1)[0].points
 pulse = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
 pulse.timeout.connect(lambda: ticks.append(now()))
 
@@ -71,7 +70,7 @@ def dragged(name, widget, path, button=Qt.MouseButton.LeftButton):
 def retrace(count=60):
     """The path of a stroke of cover, so that painting it again leaves a fit to be made."""
     points = np.array(COVER)
-    window.commands["undesired"].trigger()
+    user.actions["brush-3"].trigger()
     window.workspace.width_box.setValue(30)
     return np.linspace(points[0], points[-1], count).astype(int).tolist()
 
@@ -111,13 +110,13 @@ def speed():
     stall("opening")
     dragged("brush, whole page", canvas, user.at(retrace()))
     wiggle = [QPointF(300 + 5 * n, 300 + 3 * n) for n in range(60)]
-    frames("zoom", lambda n: canvas.zoom(canvas.viewport.scale * 1.06, (300, 300)))
-    canvas.zoom(1)
+    frames("zoom", lambda n: user.display.zoom(user.display.viewport.scale * 1.06, (300, 300)))
+    user.display.zoom(1)
     dragged("pan", canvas, wiggle, Qt.MouseButton.MiddleButton)
     x, y = retrace()[0]
-    canvas.move_to(type(canvas.viewport)(1, 50 - x, 200 - y))
+    user.display.move_to(type(user.display.viewport)(1, 50 - x, 200 - y))
     dragged("brush, 1:1", canvas, user.at(retrace()))
-    dragged("turn the 3-D histogram", window.docks.histograms.cube, wiggle)
+    dragged("turn the 3-D histogram", user.panels["Histograms"].cube, wiggle)
     timed("undo", lambda: user.do("undo"))
     following("overlap")
     timed("export", lambda: user.do("export"))
@@ -128,7 +127,7 @@ def speed():
     following("profile")
     timed("export, profile", lambda: user.do("export"))
     user.session.change(profile=None)
-    window.docks.analysis.use_method("svm")
+    user.session.adjust(methods=["svm"])
     user.settle()
     following("svm")
     user.do("compare")

@@ -24,8 +24,8 @@ from inksplit.basics import Array, Progress, Refusal
 from inksplit.gui import dialogs
 from inksplit.gui.calibration.grid import GridView, preview
 from inksplit.gui.calibration.plots import PatchPlot, details
+from inksplit.gui.tasks.worker import run_task
 from inksplit.gui.widgets import described, row, text
-from inksplit.gui.worker import run_task
 from inksplit.imaging.read import read_scan
 from inksplit.imaging.scan import Scan
 from inksplit.profiles import library, tables

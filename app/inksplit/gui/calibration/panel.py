@@ -16,8 +16,8 @@ from inksplit.basics import Array, Progress, Refusal
 from inksplit.colour.colorimetry import spectra_to_lab
 from inksplit.gui import dialogs
 from inksplit.gui.calibration.plots import PatchPlot, ReflectancePlot, details
+from inksplit.gui.tasks.worker import run_task
 from inksplit.gui.widgets import Choice, described, row, text
-from inksplit.gui.worker import run_task
 from inksplit.profiles import library
 from inksplit.profiles.profile import FILTER, Profile, load_profile
 from inksplit.profiles.standards import illuminants, weights

@@ -1,9 +1,9 @@
-"""The mouse and keys on the page: painting, panning, zooming, wiping and cropping."""
+"""The mouse and keys on the page, which it passes to the tool in hand."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import partial
 
-import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QEnterEvent,
@@ -12,141 +12,119 @@ from PySide6.QtGui import (
     QMouseEvent,
     QPainter,
     QPen,
-    QPolygonF,
     QWheelEvent,
 )
 from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
-from inksplit.basics import BACKGROUND
-from inksplit.drawing.style import BRUSHES
-from inksplit.gui.canvas.view import Pane, View, outline
-from inksplit.gui.canvas.viewport import Viewport
-from inksplit.gui.live import Live
-from inksplit.imaging.marks import Stroke
+from inksplit.gui.canvas.tools.moving import PAN, wipe_tool
+from inksplit.gui.canvas.tools.painting import paint_colour
+from inksplit.gui.canvas.view import Pane, View
+from inksplit.gui.desk import Desk
+from inksplit.gui.parts import Drag, Pointer, Tool, declared
 
 BLINK_KEY = Qt.Key.Key_Q
 GRIP = 9  # how near the wipe's edge the mouse takes hold of it
+ARROWS = {
+    Qt.Key.Key_Left: (80, 0),
+    Qt.Key.Key_Right: (-80, 0),
+    Qt.Key.Key_Up: (0, 80),
+    Qt.Key.Key_Down: (0, -80),
+}
 
 
-@dataclass(eq=False)
-class Drag:
-    tool: str
+@dataclass(frozen=True)
+class Held:
+    drag: Drag
     button: Qt.MouseButton
     pane: Pane
-    start: QPointF
-    viewport: Viewport
-    label: int
-    width: int
-    points: list[tuple[int, int]] = field(default_factory=list)
 
 
 class Canvas(View):
-    hovered = Signal(object)  # the pixel under the cursor, or None
-
-    def __init__(self, live: Live) -> None:
-        super().__init__(live)
-        self.tool = "brush"  # or "rectangle", "lasso", "pan" or "crop"
-        self.label = BACKGROUND  # 0 erases
-        self.brush_width = 15
-        self._drag: Drag | None = None
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._tools: dict[str, Tool] = {tool.name: tool for tool in declared("TOOLS")}
+        self._held: Held | None = None
         self._cursor: QPointF | None = None
         self._space = False
         self.setAccessibleName("Page")
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        desk.hand.changed.connect(self.update)
 
-    def resize_brush(self, width: int) -> None:
-        self.brush_width = width
-        self.update()
-
-    def _tool_at(self, position: QPointF) -> str:
+    def _tool_at(self, position: QPointF) -> Tool:
         if self._space:
-            return "pan"
-        wiping = self.arrangement == "wipe" and self.layers.result
-        return "wipe" if wiping and abs(position.x() - self.wipe * self.width()) <= GRIP else self.tool
+            return PAN
+        wiping = self.display.arrangement == "wipe" and self.layers.result
+        if wiping and abs(position.x() - self.display.wipe * self.width()) <= GRIP:
+            return wipe_tool(self.width())
+        return self._tools[self.desk.hand.tool]
+
+    def _pointer(self, position: QPointF, pane: Pane | None = None) -> Pointer:
+        viewport, ratio = self.display.viewport, self.devicePixelRatioF()
+        within = self.within(pane or self.pane_at(position), position)
+        return Pointer(
+            position, viewport.to_page(within), viewport.pixel_at(within), viewport.scale / ratio, ratio
+        )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._drag or not self.live.sheet:
+        if self._held or not self.live.prepared:
             return
-        position, left = event.position(), event.button() == Qt.MouseButton.LeftButton
-        tool = self._tool_at(position) if left else "pan"
-        pane = self.pane_at(position)
-        self._drag = Drag(tool, event.button(), pane, position, self.viewport, self.label, self.brush_width)
-        self._continue(self._drag, position)
+        position, pane = event.position(), self.pane_at(event.position())
+        tool = self._tool_at(position) if event.button() == Qt.MouseButton.LeftButton else PAN
+        self._held = Held(tool.drag(self.desk, self._pointer(position, pane)), event.button(), pane)
+        self._continue(position)
+
+    def _continue(self, position: QPointF) -> None:
+        if self._held and self._held.drag.move(self._pointer(position, self._held.pane)):
+            self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._drag:
-            self._continue(self._drag, event.position())
+        self._continue(event.position())
         self._hover(event.position())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        drag = self._drag
-        if not drag or event.button() != drag.button:
-            return
-        self._continue(drag, event.position())
-        self._drag, points = None, drag.points
-        if drag.tool == "rectangle":
-            self.session.paint(Stroke(drag.label, (points[0], points[-1]), shape="rectangle"))
-        elif drag.tool == "lasso" and len(points) > 2:
-            self.session.paint(Stroke(drag.label, tuple(points), shape="lasso"))
-        elif drag.tool == "crop":
-            corners = np.sort([points[0], points[-1]], axis=0) + np.array([[0], [1]])
-            (left, top), (right, bottom) = corners.clip(0, self.session.scan.size).tolist()
-            self.session.change(
-                crop=(left, top, right, bottom) if min(right - left, bottom - top) > 4 else None
-            )
-        self.update()
-
-    def _continue(self, drag: Drag, position: QPointF) -> None:
-        if drag.tool == "pan":
-            by = (position - drag.start) * self.devicePixelRatioF()
-            self.move_to(drag.viewport.panned((by.x(), by.y())))
-        elif drag.tool == "wipe":
-            self.wipe = float(np.clip(position.x() / self.width(), 0.02, 0.98))
+        if (held := self._held) and event.button() == held.button:
+            self._continue(event.position())
+            self._held = None
+            held.drag.release()
             self.update()
-        elif [pixel := self.viewport.pixel_at(self.within(drag.pane, position))] != drag.points[-1:]:
-            drag.points.append(pixel)
-            if drag.tool == "brush":
-                self.session.paint(Stroke(drag.label, tuple(drag.points), drag.width), drag)
-            if self._traced(drag) or drag.tool != "brush":
-                self.update()
 
-    def _traced(self, drag: Drag) -> bool:
-        """Whether its path is drawn as a line, because the paint itself cannot be seen yet."""
-        return drag.tool == "lasso" or (drag.tool == "brush" and self.arrangement in ("result", "wipe"))
+    def let_go(self) -> None:
+        """End a drag early."""
+        held, self._held = self._held, None
+        if held:
+            held.drag.abandon()
+            self.update()
 
     def _hover(self, position: QPointF | None) -> None:
-        for place in (self._cursor, position):
-            for centre in self._twins(place):
-                reach = self._radius() + 4
-                self.update(
-                    QRectF(centre.x() - reach, centre.y() - reach, 2 * reach, 2 * reach).toAlignedRect()
-                )
+        reach = self._radius() + 4
+        for centre in (*self._twins(self._cursor), *self._twins(position)):
+            self.update(QRectF(centre.x() - reach, centre.y() - reach, 2 * reach, 2 * reach).toAlignedRect())
         self._cursor, pixel = position, None
         if position is not None and self.session.is_open:
-            shapes = {"pan": Qt.CursorShape.OpenHandCursor, "wipe": Qt.CursorShape.SplitHCursor}
-            self.setCursor(shapes.get(self._tool_at(position), Qt.CursorShape.CrossCursor))
-            pixel = self.viewport.pixel_at(self.within(self.pane_at(position), position))
+            self.setCursor(self._tool_at(position).cursor)
+            pixel = self._pointer(position).pixel
             if not all(0 <= at < side for at, side in zip(pixel, self.session.scan.size)):
                 pixel = None
-        self.hovered.emit(pixel)
+        self.display.hovered.emit(pixel)
 
     def _radius(self) -> float:
         # A round brush of this width, centred on a pixel, covers the next odd number of them.
-        covered = 1 if self.brush_width == 1 else self.brush_width + 1 + self.brush_width % 2
-        return covered * self.viewport.scale / self.devicePixelRatioF() / 2
+        width = self.desk.hand.width
+        covered = 1 if width == 1 else width + 1 + width % 2
+        return covered * self.display.viewport.scale / self.devicePixelRatioF() / 2
 
     def _twins(self, position: QPointF | None) -> list[QPointF]:
         """The middle of the pixel under the cursor, in every pane."""
         if position is None:
             return []
-        x, y = self.viewport.pixel_at(self.within(self.pane_at(position), position))
+        x, y = self._pointer(position).pixel
         return [self.position_of((x + 0.5, y + 0.5), pane) for pane in self.panes()]
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if not self._drag:
+        if not self._held:
             about = self.within(self.pane_at(event.position()), event.position())
-            self.zoom(self.viewport.scale * 1.25 ** (event.angleDelta().y() / 120), about)
+            self.display.zoom(self.display.viewport.scale * 1.25 ** (event.angleDelta().y() / 120), about)
 
     def enterEvent(self, event: QEnterEvent) -> None:
         # Held keys come only to the widget with the focus, but a pointer passing over must not stop typing.
@@ -158,7 +136,7 @@ class Canvas(View):
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
         self._space = False
-        self.blink(False)
+        self.display.set(blinking=False)
 
     def _hold(self, event: QKeyEvent, held: bool) -> None:
         if event.isAutoRepeat():
@@ -167,19 +145,13 @@ class Canvas(View):
             self._space = held
             self._hover(self._cursor)
         elif event.key() == BLINK_KEY:
-            self.blink(held)
+            self.display.set(blinking=held)
         else:
             event.ignore()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        arrows = {
-            Qt.Key.Key_Left: (80, 0),
-            Qt.Key.Key_Right: (-80, 0),
-            Qt.Key.Key_Up: (0, 80),
-            Qt.Key.Key_Down: (0, -80),
-        }
-        if by := arrows.get(Qt.Key(event.key())):
-            self.move_to(self.viewport.panned(by))
+        if by := ARROWS.get(Qt.Key(event.key())):
+            self.display.move_to(self.display.viewport.panned(by))
         elif event.key() == Qt.Key.Key_Escape:
             self.let_go()
         else:
@@ -188,26 +160,14 @@ class Canvas(View):
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         self._hold(event, False)
 
-    def let_go(self) -> None:
-        """End a drag early. A brush stroke stays as far as it got."""
-        self._drag = None
-        self.update()
-
     def decorate(self, painter: QPainter, pane: Pane) -> None:
         super().decorate(painter, pane)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        drag = self._drag
-        if drag and drag.tool in ("rectangle", "crop"):
-            outline(painter, QRectF(*(self._middle(drag.points[end], pane) for end in (0, -1))))
-        elif drag and self._traced(drag):
-            painter.setPen(QPen(QColor(BRUSHES.get(drag.label, "white")), 2))
-            painter.drawPolyline(QPolygonF([self._middle(point, pane) for point in drag.points]))
-        if self._cursor is not None and self._tool_at(self._cursor) == "brush":
+        if self._held:
+            self._held.drag.draw(painter, partial(self.position_of, pane=pane))
+        if self._cursor is not None and self._tool_at(self._cursor).round_tip and self.session.kind.brushes:
             centre = self._twins(self._cursor)[self.panes().index(pane)]
-            for pen in (QPen(Qt.GlobalColor.white, 3), QPen(QColor(BRUSHES.get(self.label, "black")), 1.5)):
+            for pen in (QPen(Qt.GlobalColor.white, 3), QPen(QColor(paint_colour(self.desk)), 1.5)):
                 painter.setPen(pen)
                 painter.drawEllipse(centre, self._radius(), self._radius())
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-
-    def _middle(self, pixel: tuple[int, int], pane: Pane) -> QPointF:
-        return self.position_of((pixel[0] + 0.5, pixel[1] + 0.5), pane)

@@ -1,63 +1,54 @@
 """The three pictures that the canvas can show, kept in step with the session."""
 
-from dataclasses import dataclass
 from functools import partial
 
-import numpy as np
-
-from inksplit.basics import Array, Box
-from inksplit.case.screen import viewer
-from inksplit.drawing.overlays import hatched, painted
-from inksplit.drawing.style import BLIND, OUTSIDE, UNEXPLAINED
+from inksplit.basics import Box, Pixels
+from inksplit.drawing.overlays import Tint, hatched, painted
+from inksplit.drawing.style import OUTSIDE
+from inksplit.engine.glance import Glance
 from inksplit.gui.canvas.tiles import Tiles
-from inksplit.gui.live import Live
-from inksplit.gui.preview import Glance, Preview, Sheet
-from inksplit.imaging.marks import TILE, Marks
-from inksplit.imaging.strips import cut
+from inksplit.gui.kind_view import Preview
+from inksplit.gui.state.display import Look
+from inksplit.gui.state.live import Live, Prepared
+from inksplit.imaging.marks import TILE, Key, Mask
+
+Paint = dict[tuple[int, str, str], Mask]  # by the ink's ID, colour and role
 
 
-@dataclass(frozen=True)
-class Look:
-    """How the original is shown. None of it changes a result."""
-
-    opacity: float = 0.7
-    marks: bool = True
-    counted: bool = True  # tell the pixels that count as ink from the rest of the paint
-    uncorrected: bool = False
-    outside: bool = False
-
-
-def _original(sheet: Sheet, look: Look, level: int, box: Box) -> Array:
-    pixels = cut(sheet.originals[level], box)
-    picture = (sheet.uncorrected if look.uncorrected else sheet.corrected)(pixels)
-    if look.outside and sheet.outside:
-        picture = hatched(picture, sheet.outside.apply(pixels)[..., 0] > 1, OUTSIDE, 0)
+def draw_original(page: Prepared, look: Look, box: Box, shrink: int) -> Pixels:
+    if look.stand_in:
+        return look.stand_in.draw(box, shrink)
+    pixels = page.source.original.cut(box, shrink)
+    picture = (page.uncorrected if look.uncorrected else page.corrected)(pixels)
+    if look.outside and page.outside:
+        picture = hatched(picture, page.outside.apply(pixels)[..., 0] > 1, OUTSIDE, 0)
     return picture
 
 
-def _marked(sheet: Sheet, look: Look, marks: Marks, glance: Glance, level: int, box: Box) -> Array:
-    picture, labels = _original(sheet, look, level, box), marks.within(box, 2**level)
-    if not (look.marks and labels.any()):
-        return picture
-    counted = None
-    if look.counted and glance.colours and glance.tests:
-        counted, pixels = np.zeros(labels.shape, bool), cut(sheet.levels[level], box).reshape(-1, 3)
-        for label, test in glance.tests.items():
-            if len(under := np.flatnonzero(labels == label)):
-                counted.reshape(-1)[under] = test.passes(glance.colours.of(pixels.take(under, 0)))
-    return painted(picture, labels, counted, look.opacity)
+def _marked(page: Prepared, look: Look, tints: list[Tint], box: Box, shrink: int) -> Pixels:
+    return painted(draw_original(page, look, box, shrink), tints, box, shrink, look.opacity)
 
 
-def _result(sheet: Sheet, preview: Preview, level: int, box: Box) -> Array:
-    assert preview.result
-    picture = viewer(preview.result.icc)(preview.result.render(box, sheet.levels[level], 2**level))
-    if preview.limits:
-        flags = preview.limits.apply(cut(sheet.levels[level], box)) > 1
-        picture = hatched(hatched(picture, flags[..., 1], UNEXPLAINED, -1), flags[..., 0], BLIND, 1)
-    return picture
+def _tints(paint: Paint, glance: Glance | None) -> list[Tint]:
+    return [
+        Tint(mask, colour, partial(glance.counts, role) if glance and role in glance.tests else None)
+        for (_, colour, role), mask in paint.items()
+    ]
 
 
-def _covering(keys: list[tuple[int, int]]) -> Box:
+def _repainted(old: Paint, new: Paint, everywhere: bool) -> set[Key]:
+    """The tiles whose paint differs, with their neighbours, into which its rim may reach."""
+    keys: set[Key] = set()
+    for ink in old.keys() | new.keys():
+        then, now = (paint[ink].tiles if ink in paint else {} for paint in (old, new))
+        if everywhere or then is not now:
+            keys |= {key for key in {*then, *now} if everywhere or then.get(key) is not now.get(key)}
+    painted_now = {key for mask in new.values() for key in mask.tiles}
+    beside = {(x + dx, y + dy) for x, y in keys for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1))}
+    return keys | (beside & painted_now)
+
+
+def _covering(keys: set[Key]) -> Box:
     columns, rows = zip(*keys)
     return TILE * min(columns), TILE * min(rows), TILE * (max(columns) + 1), TILE * (max(rows) + 1)
 
@@ -65,46 +56,39 @@ def _covering(keys: list[tuple[int, int]]) -> Box:
 class Layers:
     def __init__(self) -> None:
         self.plain, self.marked, self.result = Tiles(), Tiles(), Tiles()
-        self._sheet: Sheet | None = None
+        self._page: Prepared | None = None
         self._look = Look()
-        self._marks: Marks | None = None
+        self._paint: Paint = {}
         self._glance: Glance | None = None
         self._preview: Preview | None = None
 
     def follow(self, live: Live, look: Look) -> dict[Tiles, Box | None]:
         """Gives the layers that changed, each with the part of the page if it was not the whole."""
-        sheet = live.sheet
+        page, preview = live.prepared, live.preview
         changed: dict[Tiles, Box | None] = {}
-        if sheet is not self._sheet:
+        if turned := page is not self._page:
             changed = dict.fromkeys([self.plain, self.marked, self.result])
             for layer in changed:
                 layer.clear()
-        if not sheet:
-            self._sheet = self._marks = self._glance = self._preview = None
+        if not page:
+            self._page, self._paint, self._glance, self._preview = None, {}, None, None
             return changed
-        restyled = sheet is not self._sheet or look != self._look
-        marks, glance, preview = live.session.marks, live.glance, live.preview
+        restyled, original = turned or look != self._look, page.source.original
+        glance = live.glance if look.counted else None
+        paint = {
+            (ink.id, ink.colour, brush.role): mask for ink, brush, mask in live.session.painted if look.marks
+        }
         if restyled:
-            self.plain.show(sheet.originals, partial(_original, sheet, look), None)
+            self.plain.show(original, partial(draw_original, page, look), None)
             changed[self.plain] = None
-        if restyled or marks is not self._marks or glance is not self._glance:
-            old, new = self._marks.tiles if self._marks else {}, marks.tiles
-            retested = glance is not self._glance
-            keys = [key for key in old.keys() | new.keys() if retested or old.get(key) is not new.get(key)]
-            render = partial(_marked, sheet, look, marks, glance)
-            self.marked.show(sheet.originals, render, None if restyled else keys)
-            changed[self.marked] = None if restyled or not keys else _covering(keys)
-        if preview is not self._preview or sheet is not self._sheet:
-            if preview.result:
-                self.result.show(sheet.levels, partial(_result, sheet, preview), None)
-            else:
-                self.result.clear()
+        keys = _repainted(self._paint, paint, glance is not self._glance)
+        if restyled or keys:
+            self.marked.show(
+                original, partial(_marked, page, look, _tints(paint, glance)), None if restyled else keys
+            )
+            changed[self.marked] = None if restyled else _covering(keys)
+        if preview is not self._preview or turned:
+            self.result.show(original, preview.draw, None) if preview.draw else self.result.clear()
             changed[self.result] = None
-        self._sheet, self._look, self._marks, self._glance, self._preview = (
-            sheet,
-            look,
-            marks,
-            glance,
-            preview,
-        )
+        self._page, self._look, self._paint, self._glance, self._preview = page, look, paint, glance, preview
         return changed

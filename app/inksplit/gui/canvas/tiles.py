@@ -1,19 +1,19 @@
 """A picture of the page, drawn from cached tiles. What a frame has no time for waits for the next."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 
 import cv2
 import numpy as np
 from PySide6.QtGui import QImage
 
 from inksplit.basics import Array, Box
-from inksplit.gui.canvas.viewport import Viewport
+from inksplit.gui.kind_view import Draw
+from inksplit.gui.state.viewport import Viewport
 from inksplit.imaging.marks import TILE
-from inksplit.imaging.pyramid import Level
+from inksplit.imaging.pyramid import Pyramid
 
 Key = tuple[int, int, int]  # level, column, row
-Render = Callable[[int, Box], Array]  # 8-bit RGB of a box of a level
 COARSEST = 8  # a tile of marks shrinks to one pixel here
 
 
@@ -23,7 +23,7 @@ def level_for(scale: float, levels: int) -> int:
 
 class Tiles:
     def __init__(self) -> None:
-        self._render: Render | None = None
+        self._render: Draw | None = None
         self._sizes: list[tuple[int, ...]] = []
         self._tiles: dict[Key, Array] = {}  # BGRA, the least recently drawn first
         self._fresh: set[Key] = set()
@@ -35,15 +35,13 @@ class Tiles:
     def clear(self) -> None:
         self._render, self._tiles, self._fresh = None, {}, set()
 
-    def show(
-        self, levels: Sequence[Level], render: Render, changed: Iterable[tuple[int, int]] | None
-    ) -> None:
+    def show(self, page: Pyramid, render: Draw, changed: Iterable[tuple[int, int]] | None) -> None:
         """`changed` are the full-size tiles that differ from before, or None for all of them."""
-        self._render, self._sizes = render, [level.shape[1::-1] for level in levels]
+        self._render, self._sizes = render, [level.shape[1::-1] for level in page.levels]
         if changed is None:
             self._fresh = set()
         for column, row in changed or ():
-            self._fresh.difference_update((n, column >> n, row >> n) for n in range(len(levels)))
+            self._fresh.difference_update((n, column >> n, row >> n) for n in range(len(self._sizes)))
 
     def _box(self, key: Key) -> Box:
         level, column, row = key
@@ -52,7 +50,7 @@ class Tiles:
 
     def _make(self, key: Key) -> None:
         assert self._render
-        self._tiles[key] = cv2.cvtColor(self._render(key[0], self._box(key)), cv2.COLOR_RGB2BGRA)
+        self._tiles[key] = cv2.cvtColor(self._render(self._box(key), 2 ** key[0]), cv2.COLOR_RGB2BGRA)
         self._fresh.add(key)
 
     def _stand_in(self, key: Key) -> Array:

@@ -1,20 +1,17 @@
-"""The page on screen: its panes, zoom and position."""
+"""The page on screen: its panes, and what is drawn in them."""
 
 import time
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass
 
-import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from inksplit.basics import Box
-from inksplit.case.choices import VIEWS
-from inksplit.gui.canvas.layers import Layers, Look
+from inksplit.basics import Size
+from inksplit.gui.canvas.layers import Layers
 from inksplit.gui.canvas.tiles import Tiles
-from inksplit.gui.canvas.viewport import CLOSEST, Point, Size, Viewport, fitted, next_zoom
-from inksplit.gui.live import Live
+from inksplit.gui.desk import Desk
+from inksplit.gui.state.viewport import Point, fitted
 
 BUDGET = 0.004  # seconds of a frame that may go on new tiles
 GAP = 4
@@ -31,74 +28,59 @@ class Pane:
 
 
 class View(QWidget):
-    moved = Signal()
-    blinked = Signal(bool)
-
-    def __init__(self, live: Live) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self.live, self.session = live, live.session
-        self.layers, self.look = Layers(), Look()
-        self.arrangement = "side"  # or "original", "result" or "wipe"
-        self.blinking = False
-        self.wipe = 0.5
-        self.viewport = Viewport()
+        self.desk, self.live, self.session, self.display = desk, desk.live, desk.session, desk.display
+        self.layers = Layers()
         self.unfinished = False
-        self._fitting = True
         self._stacked = False
-        self._page: Size = (1, 1)
-        self._pane: Size = (1, 1)
-        self._framing: tuple[object, ...] = ()
+        self._layout: object = None
+        self._decorations: object = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(320, 240)
-        live.changed.connect(self._follow)
+        self.live.changed.connect(self._follow)
+        self.display.moved.connect(self.update)
 
     def _follow(self) -> None:
-        changed, session = self.layers.follow(self.live, self.look), self.session
-        if not session.is_open:
-            self._framing = ()
+        changed, display = self.layers.follow(self.live, self.display.look), self.display
+        if not self.session.is_open:
             return
-        framing = session.page.evidence.sha256, session.page.number, session.analysis.crop
-        if framing[:2] != self._framing[:2]:
-            self._page = session.scan.size
-            self.fit()
-        if self.layers.result in changed and self.arrangement != "side":
-            self.update()  # a result that comes or goes changes the panes themselves
+        if (display.arrangement, display.page_size) != self._layout:
+            self._layout = display.arrangement, display.page_size
+            self._relayout()
+        decorations = self.session.page, self.session.analysis.crop, display.blinking, display.wipe
+        # A result that comes or goes changes the panes themselves.
+        if decorations != self._decorations or (
+            self.layers.result in changed and display.arrangement != "side"
+        ):
+            self._decorations = decorations
+            self.update()
         for pane in self.panes():
-            if framing != self._framing or (box := changed.get(pane.layer, ())) is None:
+            if (box := changed.get(pane.layer, ())) is None:
                 self.update()
             elif box:
                 area = QRectF(self.position_of(box[:2], pane), self.position_of(box[2:], pane))
                 self.update((area.adjusted(-3, -3, 3, 3) & QRectF(self.rect())).toAlignedRect())
-        self._framing = framing
-
-    def restyle(self, **changes: Any) -> None:
-        self.look = replace(self.look, **changes)
-        self._follow()
-
-    def arrange(self, arrangement: str) -> None:
-        self.arrangement = arrangement
-        self._relayout()
-
-    def blink(self, held: bool) -> None:
-        self.blinking = held
-        self.blinked.emit(held)
-        self.update()
 
     def panes(self) -> list[Pane]:
         ratio, layers = self.devicePixelRatioF(), self.layers
         whole = QRect(0, 0, round(self.width() * ratio), round(self.height() * ratio))
-        result = layers.plain if self.blinking else layers.result
-        if self.arrangement == "side":
+        result = layers.plain if self.display.blinking else layers.result
+        if self.display.arrangement == "side":
             first = QRect(0, 0, *self._half(self._stacked))
             second = first.translated(
                 *((0, first.height() + GAP) if self._stacked else (first.width() + GAP, 0))
             )
             return [Pane(first, first, layers.marked), Pane(second, second, result)]
-        if self.arrangement == "original" or not layers.result:
-            return [Pane(whole, whole, layers.result if self.blinking and layers.result else layers.marked)]
-        if self.arrangement == "result":
+        if self.display.arrangement == "original" or not layers.result:
+            return [
+                Pane(
+                    whole, whole, layers.result if self.display.blinking and layers.result else layers.marked
+                )
+            ]
+        if self.display.arrangement == "result":
             return [Pane(whole, whole, result)]
-        split = round(self.wipe * whole.width())
+        split = round(self.display.wipe * whole.width())
         left, right = whole.adjusted(0, 0, split - whole.width(), 0), whole.adjusted(split, 0, 0, 0)
         return [Pane(whole, left, layers.marked), Pane(whole, right, result)]
 
@@ -107,36 +89,13 @@ class View(QWidget):
         return (width, (height - GAP) // 2) if stacked else ((width - GAP) // 2, height)
 
     def _relayout(self) -> None:
-        self._stacked = (
-            fitted(self._half(True), self._page).scale > fitted(self._half(False), self._page).scale
-        )
+        page = self.display.page_size
+        self._stacked = fitted(self._half(True), page).scale > fitted(self._half(False), page).scale
         frame = self.panes()[0].frame
-        (width, height), self._pane = self._pane, (frame.width(), frame.height())
-        centred = self.viewport.panned(((frame.width() - width) / 2, (frame.height() - height) / 2))
-        self.move_to(fitted(self._pane, self._page) if self._fitting else centred, self._fitting)
+        self.display.frame((frame.width(), frame.height()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._relayout()
-
-    def move_to(self, viewport: Viewport, fitting: bool = False) -> None:
-        self.viewport, self._fitting = viewport.kept_in(self._pane, self._page), fitting
-        self.update()
-        self.moved.emit()
-
-    def fit(self) -> None:
-        self._fitting = True
-        self._relayout()
-
-    def zoom(self, scale: float, about: Point | None = None) -> None:
-        least = min(fitted(self._pane, self._page).scale / 2, 1)
-        middle = self._pane[0] / 2, self._pane[1] / 2
-        self.move_to(self.viewport.zoomed(float(np.clip(scale, least, CLOSEST)), about or middle))
-
-    def zoom_step(self, direction: int) -> None:
-        self.zoom(next_zoom(self.viewport.scale, direction))
-
-    def visible(self) -> Box:
-        return self.viewport.visible(self._pane, self._page)
 
     def pane_at(self, position: QPointF) -> Pane:
         panes = self.panes()
@@ -152,7 +111,7 @@ class View(QWidget):
     def position_of(self, point: Point, pane: Pane | None = None) -> QPointF:
         """Where a point of the page lies in the widget."""
         corner = (pane or self.panes()[0]).frame.topLeft()
-        return (QPointF(*self.viewport.to_pane(point)) + QPointF(corner)) / self.devicePixelRatioF()
+        return (QPointF(*self.display.viewport.to_pane(point)) + QPointF(corner)) / self.devicePixelRatioF()
 
     def logical(self, rect: QRect) -> QRectF:
         ratio = self.devicePixelRatioF()
@@ -177,8 +136,10 @@ class View(QWidget):
             self.unfinished = not final
 
     def _paint_page(self, painter: QPainter, pane: Pane, wanted: QRect, deadline: float) -> bool:
-        view, corner = self.viewport, pane.frame.topLeft()
-        page = QRect(view.left, view.top, *(max(round(side * view.scale), 1) for side in self._page))
+        view, corner = self.display.viewport, pane.frame.topLeft()
+        page = QRect(
+            view.left, view.top, *(max(round(side * view.scale), 1) for side in self.display.page_size)
+        )
         area = (pane.shown & wanted).translated(-corner) & page
         if not pane.layer or area.isEmpty():
             return True
@@ -201,22 +162,20 @@ class View(QWidget):
             painter.fillRect(QRectF(edge.left() + 4, edge.center().y() - 12, 1, 24), SURROUND)
 
     def _caption(self, pane: Pane) -> str:
-        if pane.layer is not self.layers.result:
-            profile = self.live.sheet and self.live.sheet.source.profile
-            return "Original" + (
-                (", uncorrected" if self.look.uncorrected else ", calibrated") if profile else ""
-            )
-        result = self.live.preview.result
-        assert result
-        if result.fits and result.fits[0].method == "faded" and result.analysis.view == "undesired-removed":
-            return "Enhanced: one faded ink"
-        return f"Enhanced: {VIEWS[result.analysis.mode][result.analysis.view]}"
+        look, result = self.display.look, self.live.preview.result
+        if pane.layer is self.layers.result and result:
+            return f"Enhanced: {result.title}"
+        if look.stand_in:
+            return look.stand_in.caption
+        if self.live.prepared and self.live.prepared.source.profile:
+            return "Original, uncorrected" if look.uncorrected else "Original, calibrated"
+        return "Original"
 
     def _paint_caption(self, painter: QPainter, pane: Pane) -> None:
         shown = self.logical(pane.shown)
         painter.setPen(Qt.GlobalColor.white)
         if not pane.layer:
-            waiting = "The result appears here as you paint." if self.live.sheet else "Preparing the page…"
+            waiting = "The result appears here as you paint." if self.live.prepared else "Preparing the page…"
             painter.drawText(shown, Qt.AlignmentFlag.AlignCenter, waiting)
             return
         text, metrics = self._caption(pane), painter.fontMetrics()

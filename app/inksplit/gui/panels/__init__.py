@@ -1,1 +1,1 @@
-"""The side panels."""
+"""The side panels. Each module gives its own as PANELS."""

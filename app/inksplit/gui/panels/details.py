@@ -1,61 +1,94 @@
-"""The case's identifiers, notes and transcription, and its log of exports."""
+"""What the examiner writes about the case, the open item, its page and the open analysis."""
 
-from dataclasses import replace
-from pathlib import Path
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QVBoxLayout, QWidget
 
-from inksplit.gui.session import Session
+from inksplit.case import edits
+from inksplit.case.case import Case
+from inksplit.gui.desk import Desk
+from inksplit.gui.parts import Panel
+from inksplit.gui.state.session import Session
 from inksplit.gui.widgets import described, text
 
-LINES = {
-    "case_id": ("Case", "Your laboratory's case number; it heads each page of the report"),
-    "item_id": ("Item", "The exhibit or item number"),
-    "examiner": ("Examiner", "Who did this examination"),
+
+@dataclass(frozen=True)
+class Owner:
+    """A part of the case that has typed fields."""
+
+    of: Callable[[Session], Any]
+    put: Callable[[Case, Any], Case]
+
+
+CASE = Owner(lambda session: session.case.header, lambda case, header: replace(case, header=header))
+ITEM = Owner(lambda session: session.item, edits.with_item)
+PAGE = Owner(lambda session: session.page, edits.with_page)
+ANALYSIS = Owner(lambda session: session.analysis, edits.with_analysis)
+# By name: its owner and field, its tooltip, and whether it takes paragraphs.
+FIELDS = {
+    "Case number": (
+        CASE,
+        "case_id",
+        "Your laboratory's case number; it heads each page of the report",
+        False,
+    ),
+    "Examiner": (CASE, "examiner", "Who did this examination", False),
+    "Item number": (ITEM, "number", "The exhibit number of the open document", False),
+    "Item description": (ITEM, "description", "What the open document is", False),
+    "Page captured with": (PAGE, "device", "The scanner or camera, and its settings", False),
+    "Transcription of the item": (ITEM, "transcription", "What you read on it; it goes in the report", True),
+    "Opinion on this analysis": (ANALYSIS, "opinion", "Your own reading of this result", True),
+    "Instructions": (CASE, "instructions", "What you were asked, and by whom", True),
+    "Opinion on the case": (CASE, "opinion", "Your own conclusion; it goes in the report", True),
+    "Notes": (CASE, "notes", "Your notes; they go in the report", True),
 }
-PARAGRAPHS = {
-    "transcription": ("Transcription", "What you read in the result; it goes in the report"),
-    "notes": ("Notes", "Your notes; they go in the report"),
-}
+PARAGRAPH = 4  # lines in sight
 
 
 class DetailsPanel(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self.session = session
-        self.lines = {key: described(QLineEdit(), *words) for key, words in LINES.items()}
-        self.paragraphs = {key: described(QPlainTextEdit(), *words) for key, words in PARAGRAPHS.items()}
-        self.log = described(QPlainTextEdit(readOnly=True), "Exports", "Every file written from this case")
-        self._shown: tuple[object, ...] = ()
-        column, form = QVBoxLayout(self), QFormLayout()
-        column.addLayout(form)
-        for key, line in self.lines.items():
-            form.addRow(line.accessibleName(), line)
-            line.textEdited.connect(lambda words, key=key: self._typed(key, words))
-        for key, editor in self.paragraphs.items():
-            editor.textChanged.connect(lambda key=key: self._typed(key, self.paragraphs[key].toPlainText()))
-        for editor in (*self.paragraphs.values(), self.log):
-            editor.setTabChangesFocus(True)
-            column.addWidget(text(editor.accessibleName(), bold=True))
-            column.addWidget(editor, 1)
-        session.changed.connect(self._follow)
+        self.session = desk.session
+        self.editors: dict[str, QLineEdit | QPlainTextEdit] = {}
+        column = QVBoxLayout(self)
+        column.setContentsMargins(6, 6, 6, 6)
+        column.setSpacing(2)
+        for name, (_, _, tip, long) in FIELDS.items():
+            editor = self.editors[name] = (
+                described(QPlainTextEdit(), name, tip) if long else described(QLineEdit(), name, tip)
+            )
+            editor.textChanged.connect(lambda *_, name=name: self._typed(name))
+            if isinstance(editor, QPlainTextEdit):
+                editor.setTabChangesFocus(True)
+                editor.setFixedHeight(PARAGRAPH * self.fontMetrics().lineSpacing() + 10)
+            column.addWidget(text(name, quiet=True))
+            column.addWidget(editor)
+            column.addSpacing(3)
+        column.addStretch()
+        self.session.changed.connect(self._follow)
 
-    def _typed(self, key: str, words: str) -> None:
-        case = self.session.case
-        self.session.amend(replace(case, details=replace(case.details, **{key: words})))
+    def _words(self, name: str) -> str:
+        editor = self.editors[name]
+        return editor.text() if isinstance(editor, QLineEdit) else editor.toPlainText()
+
+    def _typed(self, name: str) -> None:
+        owner, field, *_ = FIELDS[name]
+        self.session.write(
+            owner.put(self.session.case, replace(owner.of(self.session), **{field: self._words(name)}))
+        )
 
     def _follow(self) -> None:
-        if not self.session.is_open or self._shown == (self.session.case.details, self.session.case.exports):
+        if not self.session.is_open:
             return
-        details, exports = self._shown = self.session.case.details, self.session.case.exports
-        for key, line in self.lines.items():
-            if line.text() != getattr(details, key):
-                line.setText(getattr(details, key))
-        for key, editor in self.paragraphs.items():
-            if editor.toPlainText() != getattr(details, key):
+        for name, (owner, field, *_) in FIELDS.items():
+            editor, words = self.editors[name], getattr(owner.of(self.session), field)
+            editor.setReadOnly(bool(self.session.locked))
+            if self._words(name) != words:
                 with QSignalBlocker(editor):
-                    editor.setPlainText(getattr(details, key))
-        self.log.setPlainText(
-            "\n".join(f"{e.date[:16].replace('T', ' ')}  {Path(e.path).name}" for e in exports)
-        )
+                    editor.setText(words) if isinstance(editor, QLineEdit) else editor.setPlainText(words)
+
+
+PANELS = (Panel("Case", "left", 1, DetailsPanel),)

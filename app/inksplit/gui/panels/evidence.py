@@ -3,15 +3,18 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from inksplit.gui.session import Session
+from inksplit.case.page import Page
+from inksplit.engine.sources import resolution
+from inksplit.gui.desk import Desk
+from inksplit.gui.parts import Panel
 from inksplit.gui.widgets import text
 from inksplit.imaging.scan import Scan
 
 FACTS = ("File", "Page", "Format", "Size", "Depth", "Resolution", "Colour space", "SHA-256")
 
 
-def _facts(scan: Scan) -> tuple[str, ...]:
-    (width, height), dpi = scan.size, scan.dpi
+def _facts(page: Page, scan: Scan) -> tuple[str, ...]:
+    (width, height), dpi = scan.size, resolution(page, scan)
     size = f"{width} × {height} px ({width * height / 1e6:.1f} MP)"
     if dpi:
         size += f"\n{25.4 * width / dpi[0]:.0f} × {25.4 * height / dpi[1]:.0f} mm"
@@ -21,16 +24,18 @@ def _facts(scan: Scan) -> tuple[str, ...]:
         scan.format,
         size,
         f"{scan.bits} bits a channel",
-        f"{dpi[0]:.0f} × {dpi[1]:.0f} ppi" if dpi else "Not stated in the file",
+        f"{dpi[0]:.0f} × {dpi[1]:.0f} ppi" + ", as you stated" * bool(page.scale)
+        if dpi
+        else "Not stated in the file",
         scan.colour_space,
         "\n".join(scan.sha256[start : start + 16] for start in range(0, 64, 16)),
     )
 
 
 class EvidencePanel(QWidget):
-    def __init__(self, session: Session) -> None:
+    def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self.session = session
+        self.session, self.live = desk.session, desk.live
         self.values = {name: text() for name in FACTS}
         self.warnings = text()
         form = QFormLayout(self)
@@ -39,11 +44,15 @@ class EvidencePanel(QWidget):
         self.values["SHA-256"].setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         form.addRow(text("What weakens a colour examination", bold=True))
         form.addRow(self.warnings)
-        self.session.changed.connect(self._follow)
+        self.live.changed.connect(self._follow)
 
     def _follow(self) -> None:
         if self.session.is_open:
             scan = self.session.scan
-            for value, fact in zip(self.values.values(), _facts(scan)):
+            for value, fact in zip(self.values.values(), _facts(self.session.page, scan)):
                 value.setText(fact)
-            self.warnings.setText("\n\n".join(scan.warnings) or "Nothing was noticed.")
+            warnings = self.live.ready.source.warnings if self.live.ready else scan.warnings
+            self.warnings.setText("\n\n".join(warnings) or "Nothing was noticed.")
+
+
+PANELS = (Panel("File", "left", 2, EvidencePanel),)

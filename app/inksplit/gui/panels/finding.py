@@ -1,92 +1,44 @@
-"""A comparison's finding, and what it rests on."""
+"""What the open analysis has found, as its kind shows it."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from inksplit.gui.live import Live
-from inksplit.gui.widgets import described, text
-
-if TYPE_CHECKING:
-    from inksplit.methods.comparison.finding import Comparison
-
-HEADLINES = {
-    "different": "A colour difference was found",
-    "not-distinguished": "No colour difference was found",
-    "inconclusive": "Inconclusive",
-}
-KEYS = {
-    "grey": "In the picture, ink like A is light, ink like B is dark, and other ink is in relief.",
-    "colours": "In the picture, ink like A is blue, ink like B is orange, and other ink is grey.",
-    "false-colour": "The picture is the published false colour: A light, B dark, with no pooling.",
-}
+from inksplit.engine.kind import all_kinds
+from inksplit.gui.desk import Desk
+from inksplit.gui.kind_view import KindView, view_of
+from inksplit.gui.parts import Panel
+from inksplit.gui.widgets import text
 
 
-class ComparisonPlot(QWidget):
-    comparison: "Comparison | None" = None
+class ByKind(QWidget):
+    """One widget for each kind that has one, of which only the open analysis's shows."""
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self.comparison:
-            from inksplit.drawing.comparison import paint_comparison
+    def __init__(self, desk: Desk, make: Callable[[KindView], QWidget | None], otherwise: str = "") -> None:
+        super().__init__()
+        self.session, self._otherwise = desk.session, text(otherwise, quiet=True)
+        self.widgets = {kind.key: made for kind in all_kinds() if (made := make(view_of(kind.key)))}
+        column = QVBoxLayout(self)
+        column.setContentsMargins(0, 0, 0, 0)
+        self._otherwise.setMargin(9)
+        for widget in (*self.widgets.values(), self._otherwise):
+            column.addWidget(widget)
+            widget.hide()
+        desk.session.changed.connect(self._follow)
 
-            with QPainter(self) as painter:
-                paint_comparison(painter, QRectF(self.rect()), self.comparison, self.palette().text().color())
+    def _follow(self) -> None:
+        if self.session.is_open:
+            for key, widget in self.widgets.items():
+                widget.setVisible(key == self.session.kind.key)
+            self._otherwise.setVisible(
+                bool(self._otherwise.text()) and self.session.kind.key not in self.widgets
+            )
 
 
-def _rates() -> str:
-    from inksplit.methods.comparison.rates import ERROR_RATES
-
-    return "\n\n".join(
-        f"{rate.data}: {rate.count} of {rate.total} {rate.pairs} "
-        f"(95% interval {rate.interval[0]:.1%} to {rate.interval[1]:.1%})"
-        for rate in ERROR_RATES
+def _panel(desk: Desk) -> QWidget:
+    return ByKind(
+        desk, lambda view: view.findings(desk), "This kind of analysis gives a picture, and no finding."
     )
 
 
-class FindingPanel(QWidget):
-    def __init__(self, live: Live) -> None:
-        super().__init__()
-        self.live = live
-        self.headline, self.statement, self._basis = text(bold=True), text(), text()
-        self._rates_title, self._rates = (
-            text("Error rates, measured without a profile", bold=True),
-            text(quiet=True),
-        )
-        tip = "The difference between the entries, beside the variation within each"
-        self.plot = described(ComparisonPlot(), "Comparison plot", tip)
-        self.plot.setMinimumHeight(270)
-        column = QVBoxLayout(self)
-        for widget in (self.headline, self.statement, self.plot, self._basis, self._rates_title, self._rates):
-            column.addWidget(widget)
-        column.addStretch()
-        live.changed.connect(self._follow)
-
-    def _follow(self) -> None:
-        result = self.live.preview.result
-        self.plot.comparison = comparison = result.comparison if result else None
-        for widget in (self.plot, self._basis, self._rates_title, self._rates):
-            widget.setVisible(comparison is not None)
-        if not (result and comparison):
-            self.headline.setText("No finding yet")
-            self.statement.setText("Choose Compare, then paint some paper, entry A and entry B.")
-            return
-        self.headline.setText(HEADLINES[comparison.finding])
-        self.statement.setText(comparison.statement)
-        basis = (
-            []
-            if comparison.accuracy is None
-            else [f"Accuracy on held-out strokes: {comparison.accuracy:.0%}."]
-        )
-        if comparison.control and comparison.contrast:
-            basis += [
-                f"As multiples of the one-pen limit, the entries differ by {comparison.contrast.ratio:.1f}, "
-                f"and parts of the control by {comparison.control.ratio:.1f}."
-            ]
-        if comparison.finding == "different":
-            basis += [f"Colour is pooled along strokes within {comparison.pooling_px:.0f} px."]
-            basis += [KEYS[result.analysis.view]]
-        self._basis.setText(" ".join(basis))
-        self._rates.setText(_rates())
-        self.plot.update()
+PANELS = (Panel("Finding", "right", 1, _panel),)

@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QWidget
 
 from inksplit.drawing.cube import Cloud, Viewpoint, make_cloud, paint_cube
 from inksplit.drawing.images import Paint
-from inksplit.gui.live import Live
+from inksplit.gui.plots.features import ink_names
+from inksplit.gui.state.live import Live
+from inksplit.gui.tasks.worker import Latest
 from inksplit.gui.widgets import described
-from inksplit.gui.worker import Latest
 
 
 class CubePlot(QWidget):
@@ -38,19 +39,21 @@ class CubePlot(QWidget):
         self._rebuild()
 
     def _follow(self) -> None:
-        if not self.live.sheet:
+        if not self.live.prepared:
             self.lane.drop()
+            self._asked = None
             self._built(None)
         self.pause.start()
 
     def _recipe(self, sharpness: float) -> Callable[[], Cloud] | None:
-        sheet, glance, only = self.live.sheet, self.live.glance, self.painted_only
-        if not sheet or not (before := glance.colours) or (only and not glance.brushed):
+        glance, only = self.live.glance, self.painted_only
+        if not glance or (only and not glance.brushed):
             return None
+        source, before = glance.source, glance.colours
 
         def build() -> Cloud:
-            colours = np.vstack(glance.brushed) if only else before.of(sheet.source.spread(most=250_000))
-            return make_cloud(sheet.source, colours, glance.samples, sharpness)
+            colours = np.vstack(glance.brushed) if only else before.of(source.spread(most=250_000))
+            return make_cloud(source, colours, glance.samples, sharpness)
 
         return build
 
@@ -62,7 +65,7 @@ class CubePlot(QWidget):
 
     def painter(self, sharpness: float) -> Paint | None:
         """Draws the plot as it is turned now, from any thread."""
-        viewpoint, names, build = self.viewpoint, self.live.session.names, self._recipe(sharpness)
+        viewpoint, names, build = self.viewpoint, ink_names(self.live.session), self._recipe(sharpness)
         return (lambda on, rect, ink: paint_cube(on, rect, build(), viewpoint, ink, names)) if build else None
 
     def _built(self, cloud: Cloud | None) -> None:
@@ -75,7 +78,12 @@ class CubePlot(QWidget):
             painter.fillRect(self.rect(), self.palette().mid())
             if self.cloud:
                 paint_cube(
-                    painter, QRectF(self.rect()), self.cloud, self.viewpoint, ink, self.live.session.names
+                    painter,
+                    QRectF(self.rect()),
+                    self.cloud,
+                    self.viewpoint,
+                    ink,
+                    ink_names(self.live.session),
                 )
             elif self.painted_only:
                 painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, "Nothing is painted yet.")

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from inksplit.basics import Array, Progress, Refusal, unwatched
+from inksplit.basics import Array, Pixels, Progress, Refusal, unwatched
 from inksplit.methods.cleaning.fringes import REACH, measure_shifts, shift_back
 from inksplit.methods.cleaning.paper import map_paper
 
 WINDOWS = (8, 10_000)  # the least and greatest `even_paper`
 RADII = (0.3, 20.0)  # the least and greatest `denoise`
-STRIP = 1_000_000  # pixels worked on at a time
+REVISION = 1
 FLAT = 0.01  # changes of brightness below this are noise, which colour need not follow
 
 
@@ -34,16 +34,18 @@ class Cleaning:
 
 
 @dataclass(frozen=True)
-class _Step:
-    record: str
+class Step:
+    """One fitted step, which works on whole rows of an Image."""
+
+    record: str  # what it does, in words
     apply: Callable[[Array, int], Array] = lambda strip, _top: strip  # given the strip and its first row
     reach: int = 0  # rows that it needs above and below
 
 
-def _fringe_step(pixels: Array, channel: int, name: str) -> _Step:
+def _fringe_step(pixels: Array, channel: int, name: str) -> Step:
     shifts = measure_shifts(pixels, channel)
     if len(shifts) < 3:
-        return _Step(f"Colour fringes: there were too few edges, so {name} was not moved.")
+        return Step(f"Colour fringes: there were too few edges, so {name} was not moved.")
     shift = np.median(shifts, axis=0).round(2) + 0.0
     spread = np.median(np.linalg.norm(shifts - shift, axis=1))
     found = (
@@ -51,16 +53,16 @@ def _fringe_step(pixels: Array, channel: int, name: str) -> _Step:
         f"(the median of {len(shifts)} areas, half of them within {spread:.2f} px of that)"
     )
     if np.linalg.norm(shift) < max(0.05, 4 * spread / np.sqrt(len(shifts))):
-        return _Step(f"{found}. That is too little to be sure of, so it was not moved.")
+        return Step(f"{found}. That is too little to be sure of, so it was not moved.")
 
     def apply(strip: Array, _top: int) -> Array:
         strip[..., channel] = shift_back(strip[..., channel], shift)
         return strip
 
-    return _Step(f"{found}. It was moved back by Lanczos interpolation.", apply, REACH)
+    return Step(f"{found}. It was moved back by Lanczos interpolation.", apply, REACH)
 
 
-def _noise_step(radius: float) -> _Step:
+def _noise_step(radius: float) -> Step:
     """A guided filter (He, Sun and Tang, 2010): a plain blur would bleed a stroke's colour into the paper."""
     reach = int(np.ceil(3 * radius))
 
@@ -83,10 +85,10 @@ def _noise_step(radius: float) -> _Step:
         "Colour noise: each pixel kept its brightness, the mean of R, G and B. Its colour was read from a "
         f"straight line of colour against brightness, fitted to its neighbours (Gaussian, {radius:g} px)."
     )
-    return _Step(record, apply, reach)
+    return Step(record, apply, reach)
 
 
-def _paper_step(pixels: Array, window: int, progress: Progress) -> _Step:
+def _paper_step(pixels: Array, window: int, progress: Progress) -> Step:
     paper = map_paper(pixels, window, progress)
     height, width = pixels.shape[:2]
     # Leave room for the paper's grain, so that lightening a shadow does not clip it.
@@ -108,30 +110,16 @@ def _paper_step(pixels: Array, window: int, progress: Progress) -> _Step:
         f"of the page that showed it bare. Each value was multiplied by between {gains.min():.3f} and "
         f"{gains.max():.3f} to bring the paper to RGB ({', '.join(f'{255 * v:.1f}' for v in target)}) of 255."
     )
-    return _Step(record, apply)
+    return Step(record, apply)
 
 
-def clean(pixels: Array, cleaning: Cleaning, progress: Progress = unwatched) -> tuple[Array, list[str]]:
-    """A cleaned copy of (H, W, 3) uint8 or uint16 pixels, and what was done, for the record."""
+def fit_steps(pixels: Pixels, cleaning: Cleaning, progress: Progress = unwatched) -> list[Step]:
+    """Measure an RGB page for the steps that `cleaning` asks for, in the order in which they apply."""
     steps = []
     if cleaning.fringes:
         steps += [_fringe_step(pixels, 0, "red"), _fringe_step(pixels, 2, "blue")]
     if cleaning.denoise:
         steps.append(_noise_step(cleaning.denoise))
-    measuring = 0.2 if cleaning.even_paper else 0
     if cleaning.even_paper:
-        steps.append(_paper_step(pixels, cleaning.even_paper, lambda share: progress(measuring * share)))
-
-    height, width = pixels.shape[:2]
-    white = np.float32(np.iinfo(pixels.dtype).max)
-    reach = sum(step.reach for step in steps)
-    rows = max(STRIP // width, 2 * reach, 1)
-    cleaned = np.empty(pixels.shape, pixels.dtype)
-    for top in range(0, height, rows):
-        first = max(top - reach, 0)
-        strip = pixels[first : top + rows + reach] / white
-        for step in steps:
-            strip = step.apply(strip, first)
-        cleaned[top : top + rows] = np.rint(np.clip(strip[top - first :][:rows], 0, 1) * white)
-        progress(measuring + (1 - measuring) * min((top + rows) / height, 1))
-    return cleaned, [step.record for step in steps]
+        steps.append(_paper_step(pixels, cleaning.even_paper, progress))
+    return steps

@@ -1,0 +1,86 @@
+"""A scan and its masks, as a program names them, made into a case that has not been saved."""
+
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import TypedDict
+
+import numpy as np
+
+from inksplit.basics import CONTROL, Array, File, Progress, Refusal, Size
+from inksplit.case import edits
+from inksplit.case.bench import Scale
+from inksplit.case.case import Case
+from inksplit.case.evidence import evidence_at
+from inksplit.case.page import Page
+from inksplit.case.work import Analysis
+from inksplit.engine.kind import kind_of, new_analysis
+from inksplit.engine.sources import Source, Sources
+from inksplit.imaging.marks import Stroke, label_strokes, picture_strokes
+from inksplit.imaging.read import read_labels, read_scan
+from inksplit.profiles.profile import Profile, load_profile
+from inksplit.storage import Blob, reading
+
+Masks = File | Array  # a label picture, or its (height, width) values
+
+
+class Reading(TypedDict, total=False):
+    """The keywords of every function that reads a scan."""
+
+    page: int  # from 1
+    profile: File | Profile | None
+    ppi: float | None  # a resolution that the file lacks or has wrong
+
+
+def files(*inputs: object) -> list[Path]:
+    return [Path(each) for each in inputs if isinstance(each, str | PathLike)]
+
+
+def inputs_of(scan: File, options: Reading) -> list[Path]:
+    return files(scan, options.get("profile"))
+
+
+def profile_of(profile: File | Profile | None) -> Profile | None:
+    return profile if profile is None or isinstance(profile, Profile) else load_profile(profile)
+
+
+def strokes_of(masks: Masks, size: Size, highest: int = CONTROL) -> dict[int, Stroke]:
+    """The stroke that paints each label of a mask for a page of this size."""
+    if isinstance(masks, np.ndarray):
+        if masks.ndim != 2 or masks.dtype.kind not in "iu" or not 0 <= masks.min() <= masks.max() <= highest:
+            raise Refusal(
+                f"The masks are not labels; give a two-dimensional array of integers 0 to {highest}."
+            )
+        if masks.shape[::-1] != size:
+            raise Refusal(f"The masks are not the scan's size; give an array of {size[1]} rows by {size[0]}.")
+        return label_strokes(masks)
+    with reading(Path(masks)) as file:
+        picture = Blob(file.read())
+    try:
+        if max(strokes := picture_strokes(picture, size), default=0) <= highest:
+            return strokes
+    except Refusal:
+        pass
+    return label_strokes(read_labels(Path(masks), size, highest))  # which refuses it by its name
+
+
+@dataclass(frozen=True)
+class Opened:
+    case: Case
+    page: Page
+    analysis: Analysis  # with nothing painted, and not yet in the case
+    sources: Sources
+
+    def source(self) -> Source:
+        return self.sources.of(self.page, self.analysis)
+
+
+def open_scan(scan: File, kind: str, options: Reading, progress: Progress) -> Opened:
+    if unknown := options.keys() - Reading.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    profile, ppi = profile_of(options.get("profile")), options.get("ppi")
+    read = read_scan(Path(scan), options.get("page", 1), progress, ppi)
+    case = edits.new_case(evidence_at(read.path, read.sha256), read.pages)
+    page = replace(case.pages[read.page], scale=Scale(ppi) if ppi else None)
+    analysis = replace(new_analysis(case, page.id, kind_of(kind)), profile=profile)
+    return Opened(edits.with_page(case, page), page, analysis, Sources(read))

@@ -1,0 +1,1 @@
+"""From a case to its results: sources, kinds of analysis, renderers, exports and checks."""

@@ -1,0 +1,1 @@
+"""What a drag on the page does. Each module gives its own as TOOLS."""

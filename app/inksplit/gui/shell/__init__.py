@@ -1,0 +1,1 @@
+"""The window itself: its frame, docks, toolbars and theme."""

@@ -1,0 +1,1 @@
+"""Work that takes time, or asks the examiner something."""

@@ -1,0 +1,134 @@
+"""Opening, saving and leaving cases."""
+
+from dataclasses import replace
+from datetime import datetime
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QMainWindow
+
+from inksplit.case.edits import with_superseded
+from inksplit.case.file import SUFFIX, save_case
+from inksplit.engine.records import recorded
+from inksplit.gui import dialogs
+from inksplit.gui.state.session import Session
+from inksplit.gui.tasks.jobs import Jobs
+from inksplit.gui.tasks.opening import Opened, open_file
+from inksplit.gui.tasks.recovery import Autosave, abandoned, forget, origin_of
+from inksplit.gui.tasks.worker import run_task
+from inksplit.storage import resource
+
+RECENT = 8
+CASES = f"InkSplit case (*{SUFFIX})"
+
+
+def recent_files() -> list[Path]:
+    stored = dialogs.settings().value("recent", [], list)
+    return [Path(name) for name in stored] if isinstance(stored, list) else []
+
+
+def _stamp(path: Path) -> int | None:
+    return path.stat().st_mtime_ns if path.exists() else None
+
+
+class Cases(QObject):
+    recent_changed = Signal()
+
+    def __init__(self, window: QMainWindow, session: Session, jobs: Jobs) -> None:
+        super().__init__(window)
+        self.window, self.session, self.jobs = window, session, jobs
+        self.autosave = Autosave(session)
+        self._stamp: int | None = None  # of the case's file, as this window last read or wrote it
+
+    def _remember(self, path: Path) -> None:
+        paths = dict.fromkeys([path.resolve(), *recent_files()])
+        dialogs.settings().setValue("recent", [str(each) for each in paths][:RECENT])
+        self.recent_changed.emit()
+
+    def choose(self) -> None:
+        if path := dialogs.choose_file(self.window, "Open a scan or a case", dialogs.SCANS_AND_CASES):
+            self.open(path)
+
+    def open(self, path: Path) -> None:
+        """The open work is left only once the new file has been read."""
+        if not (opened := open_file(self.window, path)):
+            return
+        path, stamp = path.resolve(), _stamp(path)
+        if not self.may_leave() or _stamp(path) != stamp:  # saved over just now: it is what is open already
+            return
+        case, sample = opened.case, path.parent == resource("samples").resolve()
+        if sample:  # its record is another processor's, and is there for the self-test
+            case = replace(case, analyses=tuple(replace(each, record=None) for each in case.analyses))
+        else:
+            self._remember(path)
+        self._enter(
+            replace(opened, case=case), path if opened.from_case and not sample else None, opened.relocated
+        )
+
+    def _enter(self, opened: Opened, path: Path | None, unsaved: bool) -> None:
+        self._stamp = _stamp(path) if path else None
+        self.session.open(opened.case, opened.page, opened.sources, path, unsaved)
+
+    def save(self) -> bool:
+        path = self.session.path
+        if path and _stamp(path) not in (None, self._stamp):
+            question = f"{path.name} has been changed by someone else since you opened it."
+            answer = dialogs.ask(self.window, question, "Save under another name…", "Replace it", "Cancel")
+            if answer != "Replace it":
+                return answer != "Cancel" and self.save_as()
+        return self._write(path, False) if path else self.save_as()
+
+    def save_as(self, pack: bool = False) -> bool:
+        name = (self.session.path or self.session.scan.path).stem + " hand-over" * pack + SUFFIX
+        path = dialogs.choose_target(self.window, "Save the case", name, CASES)
+        return bool(path and self._write(path.resolve(), pack))
+
+    def _write(self, path: Path, pack: bool) -> bool:
+        case, sources = self.session.case, self.session.sources
+        if self.session.as_saved:
+            case = with_superseded(self.session.as_saved, case)
+        saved = run_task(
+            self.window, "Saving the case", lambda p: save_case(recorded(case, sources, p), path, pack)
+        )
+        if not saved:
+            return False
+        if not pack or self.session.path in (None, path):  # a hand-over is a copy, and the work goes on here
+            self._stamp = _stamp(path)
+            self.session.saved(saved, path)
+        self._remember(path)
+        self.window.statusBar().showMessage(f"Saved {path.name}", 5000)
+        return True
+
+    def jobs_ended(self) -> bool:
+        question = "A job is still running. Stop it?"
+        if self.jobs.meters and dialogs.ask(self.window, question, "Stop it", "Keep going") != "Stop it":
+            return False
+        self.jobs.stop()
+        return True
+
+    def may_leave(self) -> bool:
+        if not self.jobs_ended():
+            return False
+        if not self.session.unsaved:
+            return True
+        answer = dialogs.ask(
+            self.window, "This case has unsaved work. Save it first?", "Save", "Discard", "Cancel"
+        )
+        return self.save() if answer == "Save" else answer == "Discard"
+
+    def close(self) -> None:
+        if self.may_leave():
+            self.session.close()
+
+    def offer_recovery(self) -> None:
+        for path in abandoned():
+            when, origin = datetime.fromtimestamp(path.stat().st_mtime), origin_of(path)
+            work = f"unsaved work on {origin.name}" if origin else "unsaved work"
+            question = f"InkSplit stopped with {work}, last autosaved at {when:%Y-%m-%d %H:%M}. Recover it?"
+            answer = dialogs.ask(self.window, question, "Recover", "Discard", "Later")
+            if answer == "Discard":
+                forget(path)
+            elif answer == "Recover" and (opened := open_file(self.window, path)):
+                self._enter(opened, origin, unsaved=True)
+                self.autosave.adopt(path)
+                return

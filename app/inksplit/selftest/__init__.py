@@ -1,0 +1,1 @@
+"""An installation checked against known results, for a laboratory's validation record."""
