@@ -17,7 +17,9 @@ HOMES = {
     "api.running": ("Details", "pixels"),
     "api.conversion": ("convert",),
     "api.separation": ("separate", "suggest"),
-    "api.comparison": ("compare", "survey"),
+    "api.comparison": ("compare", "entries", "inks", "survey"),
+    "api.captures": ("align",),
+    "api.review": ("comment", "hand_over", "sign_off"),
     "api.cases": ("batch", "recompute", "verify"),
 }
 __all__ = [name for names in HOMES.values() for name in names]
