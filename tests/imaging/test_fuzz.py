@@ -1,6 +1,7 @@
 """Files with bytes changed, cut out or repeated must open or be refused, and do nothing else.
 
-FUZZ_ROUNDS=20000 makes a long run, whose first rounds are these.
+FUZZ_ROUNDS=20000 makes a long run, whose first rounds are these. Make it on Python 3.12 or later: on 3.11
+imagecodecs loses a reference to None at each PNG that it refuses, and some 18,000 of those end the process.
 """
 
 import os
