@@ -1,5 +1,6 @@
 """A scan and its masks, as a program names them, made into a case that has not been saved."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -10,12 +11,15 @@ import numpy as np
 from inksplit.basics import CONTROL, Array, File, Progress, Refusal, Size
 from inksplit.case import edits
 from inksplit.case.bench import Scale
+from inksplit.case.capture import Bands
 from inksplit.case.case import Case
 from inksplit.case.evidence import evidence_at
 from inksplit.case.page import Page
 from inksplit.case.work import Analysis
+from inksplit.engine.aligning import add_captures
 from inksplit.engine.kind import kind_of, new_analysis
 from inksplit.engine.sources import Source, Sources
+from inksplit.imaging.captures import CaptureFile, capture_files
 from inksplit.imaging.marks import Stroke, label_strokes, picture_strokes
 from inksplit.imaging.read import read_labels, read_scan
 from inksplit.profiles.profile import Profile, load_profile
@@ -30,6 +34,8 @@ class Reading(TypedDict, total=False):
     page: int  # from 1
     profile: File | Profile | None
     ppi: float | None  # a resolution that the file lacks or has wrong
+    captures: Sequence[File]  # further pictures of the page: files, folders of bands, stacks or cubes
+    three: Sequence[str]  # the bands, by name, for a method that takes just three
 
 
 def files(*inputs: object) -> list[Path]:
@@ -37,7 +43,12 @@ def files(*inputs: object) -> list[Path]:
 
 
 def inputs_of(scan: File, options: Reading) -> list[Path]:
-    return files(scan, options.get("profile"))
+    return files(scan, options.get("profile")) + [path for file in _captures(options) for path in file.paths]
+
+
+def _captures(options: Reading) -> list[CaptureFile]:
+    given = options.get("captures") or ()
+    return capture_files(files(given) or files(*given))
 
 
 def profile_of(profile: File | Profile | None) -> Profile | None:
@@ -75,12 +86,41 @@ class Opened:
         return self.sources.of(self.page, self.analysis)
 
 
-def open_scan(scan: File, kind: str, options: Reading, progress: Progress) -> Opened:
+def open_scan(scan: File, kind: str, options: Reading, progress: Progress, grey: bool = False) -> Opened:
+    """A page without colour opens only with captures, or if `grey`."""
     if unknown := options.keys() - Reading.__annotations__.keys():
         raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
     profile, ppi = profile_of(options.get("profile")), options.get("ppi")
-    read = read_scan(Path(scan), options.get("page", 1), progress, ppi)
+    captured = _captures(options)
+    reading_share = 0.2 if captured else 1
+    read = read_scan(
+        Path(scan), options.get("page", 1), lambda s: progress(reading_share * s), ppi, grey or bool(captured)
+    )
     case = edits.new_case(evidence_at(read.path, read.sha256), read.pages)
     page = replace(case.pages[read.page], scale=Scale(ppi) if ppi else None)
     analysis = replace(new_analysis(case, page.id, kind_of(kind)), profile=profile)
-    return Opened(edits.with_page(case, page), page, analysis, Sources(read))
+    sources = Sources(read)
+    if captured:
+        added = add_captures(case, page, captured, sources, lambda share: progress(0.2 + 0.8 * share))
+        if added.unaligned:
+            raise Refusal(added.unaligned[0])
+        page = replace(page, captures=added.captures)
+        analysis = replace(analysis, bands=Bands(tuple(each.id for each in added.captures)))
+    if three := options.get("three"):
+        places = _places_of(three, sources.of(page, analysis))
+        analysis = replace(analysis, bands=replace(analysis.bands, three=places))
+    return Opened(edits.with_page(case, page), page, analysis, sources)
+
+
+def _places_of(three: Sequence[str], source: Source) -> tuple[int, ...]:
+    names, wanted = (
+        [band.name.casefold() for band in source.bands],
+        [name.strip().casefold() for name in three],
+    )
+    if not source.stack:
+        raise Refusal("There are no bands to choose three from; add a capture.")
+    if len(set(wanted)) != 3 or len(wanted) != 3 or not set(wanted) <= set(names):
+        raise Refusal(
+            f"Those are not three of the bands; choose from {', '.join(b.name for b in source.bands)}."
+        )
+    return tuple(map(names.index, wanted))

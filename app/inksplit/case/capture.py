@@ -26,9 +26,13 @@ class Capture:
         return [self.evidence, *filter(None, [self.header])]
 
     @property
+    def digests(self) -> tuple[str, ...]:
+        return tuple(each.sha256 for each in self.files)
+
+    @property
     def basis(self) -> tuple[object, ...]:
         """All of it that can alter a result."""
-        return self.id, [each.sha256 for each in self.files], self.number, self.kind, self.alignment
+        return self.id, self.digests, self.number, self.kind, self.alignment
 
     def with_files(self, change: Callable[[Evidence], Evidence]) -> "Capture":
         return replace(self, evidence=change(self.evidence), header=self.header and change(self.header))
@@ -39,3 +43,4 @@ class Bands:
     """What an analysis looks at besides the scan."""
 
     captures: tuple[Id, ...] = ()
+    three: tuple[int, ...] = ()  # for a method that takes just three: places among all its bands, from 0

@@ -17,22 +17,36 @@ def region(text: str) -> Box:
     return left, top, right, bottom
 
 
-def add_reading(parser: ArgumentParser) -> None:
+def add_reading(parser: ArgumentParser, profile: bool = True) -> None:
     parser.add_argument("--page", type=int, default=1, metavar="N", help="counted from 1")
-    parser.add_argument("--profile", type=Path, metavar="P", help="a calibration profile, JSON or ICC")
+    if profile:
+        parser.add_argument("--profile", type=Path, metavar="P", help="a calibration profile, JSON or ICC")
     parser.add_argument(
         "--ppi", type=float, metavar="N", help="a resolution that the file lacks or has wrong"
     )
 
 
-def add_scan(parser: ArgumentParser, output: str = PICTURE) -> None:
+def add_captures(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group("further captures of the page, such as infrared ones").add_argument
+    files = (
+        "a picture, folder of bands, TIFF stack or ENVI cube; a name such as 850nm.png gives the wavelength"
+    )
+    add("--capture", type=Path, action="append", default=[], metavar="FILE", help=files)
+    three = "the bands for svm, by name, such as 850nm,red,green"
+    add("--three", type=lambda names: names.split(","), default=[], metavar="A,B,C", help=three)
+
+
+def add_scan(parser: ArgumentParser, output: str = PICTURE, captures: bool = True) -> None:
     parser.add_argument("scan", type=Path, metavar="SCAN")
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT", help=output)
     add_reading(parser)
+    if captures:
+        add_captures(parser)
 
 
 def reading(args: Namespace) -> dict[str, Any]:
-    return {"page": args.page, "profile": args.profile, "ppi": args.ppi}
+    further = {"captures": args.capture, "three": args.three} if "capture" in args else {}
+    return {"page": args.page, "profile": args.profile, "ppi": args.ppi} | further
 
 
 def add_view(parser: ArgumentParser, kind: Kind) -> None:

@@ -19,7 +19,7 @@ Viewer = Callable[[Array], Array]
 def _as_it_is(pixels: Array) -> Array:
     if pixels.dtype != np.uint8:
         pixels = cv2.convertScaleAbs(pixels, alpha=255 / full_scale(pixels))
-    return cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB) if pixels.ndim == 2 else pixels
+    return cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB) if pixels.shape[2:] != (3,) else pixels
 
 
 @lru_cache(maxsize=4)

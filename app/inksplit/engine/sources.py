@@ -1,4 +1,4 @@
-"""A page made ready for analysis: read, cleaned where asked, and seen through its calibration profile."""
+"""A page made ready for analysis: read, cleaned, calibrated and joined by its captures, as asked."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -6,16 +6,43 @@ from typing import Any
 
 import numpy as np
 
-from inksplit.basics import Array, Box, Colours, Image, Pixels, Points, Progress, Size, unwatched
+from inksplit.basics import (
+    Array,
+    Box,
+    Colours,
+    Image,
+    Pixels,
+    Plane,
+    Points,
+    Progress,
+    Refusal,
+    Size,
+    unwatched,
+)
+from inksplit.case.capture import Capture
 from inksplit.case.locating import read_page
 from inksplit.case.page import Page
 from inksplit.case.work import Analysis, Ink
 from inksplit.colour.colorimetry import wide_to_srgb
+from inksplit.colour.table import to_floats, to_integers
+from inksplit.engine.bands import (
+    Band,
+    Layer,
+    Picture,
+    Stack,
+    binned,
+    broad_paper,
+    layer_of,
+    picture_of,
+    scan_bands,
+)
+from inksplit.engine.captures import capture_warnings, read_file
 from inksplit.engine.cleaning import cleaned
 from inksplit.engine.recolouring import Recolouring, calibrated
 from inksplit.imaging.icc import srgb_profile, to_srgb
 from inksplit.imaging.marks import Mask, rasterise, union
 from inksplit.imaging.pyramid import Pyramid
+from inksplit.imaging.read import GREY
 from inksplit.imaging.scan import Scan
 from inksplit.imaging.strips import cut
 from inksplit.memo import Memo
@@ -25,6 +52,8 @@ from inksplit.profiles.profile import Profile
 
 MOST_SAMPLES = 60_000  # pixels taken from a mask, or from the page
 KEPT_BYTES = 2**28  # of pages' pixels, so that going back to a page of ordinary size does not read it again
+KEPT_CAPTURES = 2  # pages whose captures stay in memory
+PAPER_LEVEL = 0.85  # to which three chosen bands are evened
 KEPT_FITS = 16  # more than the passes of a separation
 
 
@@ -35,6 +64,9 @@ class Source:
     page: Pyramid  # the same, unless it was cleaned
     cleaned: tuple[str, ...] = ()  # what cleaning did, in words
     profile: Profile | None = None
+    captures: tuple[Capture, ...] = ()  # that the analysis chose
+    stack: Stack | None = None  # their bands
+    chosen_three: tuple[int, ...] = ()
     # What has been fitted to it lately, so that a change of view fits nothing again.
     fits: Memo[Any] = field(default_factory=lambda: Memo(KEPT_FITS))
 
@@ -65,13 +97,89 @@ class Source:
     def warnings(self) -> list[str]:
         """What weakens a colour examination of this page."""
         return [
-            *self.scan.warnings,
+            *(warning for warning in self.scan.warnings if warning != GREY or not self.stack),
             *(profile_warnings(self.profile, self.scan.pixels) if self.profile else ()),
+            *(capture_warnings(self.captures, float(self._overview[1].mean())) if self.stack else ()),
         ]
 
-    def read(self, box: Box, shrink: int = 1) -> Image:
-        """Every band of a box, with the scan's colours as `srgb_scaled` gives them."""
-        return self.srgb_scaled.of(self.page.cut(box, shrink))
+    @property
+    def channels(self) -> int:
+        """The scan's own: 3, or 1 for a grey page. They are the first of its bands."""
+        return int(self.pixels.shape[2])
+
+    @property
+    def bands(self) -> tuple[Band, ...]:
+        return scan_bands(self.channels) + (self.stack.bands if self.stack else ())
+
+    def read(self, box: Box, shrink: int = 1, working: bool = False) -> Image:
+        """Every band of a box. The scan's colours are as `srgb_scaled` gives them, or the `working` ones.
+
+        Where a capture does not reach, all bands read as bare paper, so that no ink seems to vanish there.
+        """
+        own = (self.colours if working else self.srgb_scaled).of(self.page.cut(box, shrink))
+        if not self.stack:
+            return own
+        further, reached = self.stack.read(box, shrink)
+        values = np.concatenate([own, further], axis=2)
+        if not reached.all():
+            y, x = np.nonzero(~reached)
+            values[y, x] = self._blank(np.column_stack([x + box[0], y + box[1]]) * shrink, working)
+        return values
+
+    def read_at(self, points: Points, working: bool = False) -> Colours:
+        """The same at whole pixels."""
+        own = (self.colours if working else self.srgb_scaled).of(self.at(points))
+        if not self.stack:
+            return own
+        further, reached = self.stack.at(points)
+        values = np.hstack([own, further])
+        values[~reached] = self._blank(points[~reached], working)
+        return values
+
+    def read_spread(self, box: Box | None = None, most: int = MOST_SAMPLES, working: bool = False) -> Colours:
+        """The same on an even grid over a box, or over the page."""
+        return self.read_at(_grid(box or (0, 0, *self.size), most), working)
+
+    @cached_property
+    def _overview(self) -> tuple[Image, Plane, int]:
+        """Every band's paper in the files' own colours, and where all reach, on the page at some shrink."""
+        shrink = 2 ** (len(self.page.levels) - 1)
+        box = (0, 0, *self.page.size_at(shrink))
+        cells, reached = to_floats(self.page.cut(box, shrink)), np.ones(box[:1:-1], bool)
+        if self.stack:
+            further, reached = self.stack.read(box, shrink)
+            cells = np.concatenate([cells, further], axis=2)
+        return broad_paper(cells, reached), reached, shrink
+
+    def paper_at(self, points: Points) -> Colours:
+        """Every band's bare paper near these pixels, in the files' own colours."""
+        paper, _, shrink = self._overview
+        x, y = np.minimum(points // shrink, np.subtract(paper.shape[1::-1], 1)).T
+        return paper[y, x]
+
+    def _blank(self, points: Points, working: bool) -> Colours:
+        paper = self.paper_at(points)
+        if self.profile and len(points):
+            own = to_integers(paper[:, :3], self.pixels.dtype)
+            paper[:, :3] = (self.colours if working else self.srgb_scaled).of(own)
+        return paper
+
+    @property
+    def three_places(self) -> tuple[int, ...]:
+        """The chosen three among `bands`. Unchosen, they are infrared film's: last capture, red, green."""
+        last = len(self.bands) - 1
+        if self.chosen_three and max(self.chosen_three) <= last:
+            return self.chosen_three
+        return (last, 0, 1) if self.channels == 3 else (last, (last + 1) // 2, 0)
+
+    @cached_property
+    def three(self) -> "Source":
+        """A page of three bands, for methods that take no more: this one, or else the chosen three."""
+        if not self.stack:
+            return self
+        whole = replace(self, profile=None) if self.profile else self
+        mixed = _ThreePyramid(self.pixels, whole)
+        return _ThreeSource(replace(self.scan, icc=None), mixed, mixed)
 
     def to_output(self, rgb: Colours) -> Colours:
         return wide_to_srgb(rgb) if self.profile else rgb
@@ -89,6 +197,55 @@ class Source:
         area = cut(self.pixels, box) if box else self.pixels
         step = int(np.ceil(np.sqrt(area.shape[0] * area.shape[1] / most)))
         return area[::step, ::step].reshape(-1, area.shape[2])
+
+
+def _grid(box: Box, most: int) -> Points:
+    left, top, right, bottom = box
+    step = int(np.ceil(np.sqrt((right - left) * (bottom - top) / most)))
+    return np.mgrid[top:bottom:step, left:right:step][::-1].reshape(2, -1).T
+
+
+@dataclass(frozen=True, eq=False)
+class _ThreePyramid(Pyramid):
+    """Three of a source's bands, each over its own paper, worked out as they are cut.
+
+    `pixels` is the scan's, and gives only the size and depth.
+    """
+
+    whole: Source
+
+    def evened(self, values: Array, paper: Array) -> Array:
+        places, bands = list(self.whole.three_places), self.whole.bands
+        # Paper is dark in luminescence, to leave room for ink that glows.
+        levels = np.array([PAPER_LEVEL / (3 if bands[n].luminescent else 1) for n in places], np.float32)
+        evened = np.ascontiguousarray(values[..., places] / paper[..., places] * levels)
+        return to_integers(evened, self.pixels.dtype) if evened.size else evened.astype(self.pixels.dtype)
+
+    def cut(self, box: Box, shrink: int = 1) -> Pixels:
+        paper, _, cell = self.whole._overview
+        rows, columns = (
+            np.minimum(np.arange(start, stop) * shrink // cell, side - 1)
+            for start, stop, side in zip(box[1::-1], box[:1:-1], paper.shape)
+        )
+        return self.evened(self.whole.read(box, shrink), paper.take(rows, 0).take(columns, 1))
+
+
+class _ThreeSource(Source):
+    page: _ThreePyramid
+
+    @property
+    def channels(self) -> int:
+        return 3
+
+    @property
+    def bands(self) -> tuple[Band, ...]:
+        return tuple(self.page.whole.bands[place] for place in self.page.whole.three_places)
+
+    def at(self, points: Points) -> Array:
+        return self.page.evened(self.page.whole.read_at(points), self.page.whole.paper_at(points))
+
+    def spread(self, box: Box | None = None, most: int = MOST_SAMPLES) -> Array:
+        return self.at(_grid(box or (0, 0, *self.size), most))
 
 
 def plain_source(scan: Scan) -> Source:
@@ -113,11 +270,20 @@ class _Opened:
     calibrated: Memo[Source] = field(default_factory=lambda: Memo(2))
 
 
+@dataclass(frozen=True, eq=False)
+class _Captured:
+    """What has been read of one page's captures."""
+
+    files: dict[object, list[Picture]] = field(default_factory=dict)  # by their hashes
+    joined: Memo[Source] = field(default_factory=lambda: Memo(2))
+
+
 class Sources:
     """Gives the same Source for the same page and settings, while it is recent. Safe in any thread."""
 
     def __init__(self, *at_hand: Scan) -> None:
         self._pages = Memo[_Opened](KEPT_BYTES, lambda opened: opened.plain.pixels.nbytes)
+        self._captured = Memo[_Captured](KEPT_CAPTURES)
         for scan in at_hand:
             self.adopt(scan)
 
@@ -127,13 +293,43 @@ class Sources:
 
     def _opened(self, page: Page, progress: Progress) -> _Opened:
         key = page.evidence.sha256, page.number
-        return self._pages.recall(key, lambda: _Opened(plain_source(read_page(page, progress))))
+        return self._pages.recall(key, lambda: _Opened(plain_source(read_page(page, progress, True))))
 
     def plain(self, page: Page, progress: Progress = unwatched) -> Source:
         """As its file holds it, checked against the case's hash."""
         return self._opened(page, progress).plain
 
+    def _captures_of(self, page: Page) -> _Captured:
+        return self._captured.recall((page.evidence.sha256, page.number), _Captured)
+
+    def adopt_capture(self, page: Page, capture: Capture, pictures: list[Picture]) -> None:
+        """Every picture in a capture's file, which has been read already."""
+        self._captures_of(page).files[capture.digests] = pictures
+
+    def picture(self, page: Page, capture: Capture, progress: Progress = unwatched) -> Picture:
+        """A capture as its file holds it, checked against the case's hashes."""
+        files = self._captures_of(page).files
+        if capture.digests not in files:
+            files[capture.digests] = [picture_of(scan) for scan in read_file(capture, progress)]
+        return files[capture.digests][capture.number - 1]
+
+    def layer(self, page: Page, capture: Capture, progress: Progress = unwatched) -> Layer:
+        if not capture.alignment:
+            raise Refusal(f"{capture.name} is not aligned to the scan; place points on it, or leave it out.")
+        return layer_of(capture, self.picture(page, capture, progress))
+
     def of(self, page: Page, analysis: Analysis, progress: Progress = unwatched) -> Source:
+        """As an analysis sees it."""
+        source, three = self._scan_of(page, analysis, progress), analysis.bands.three
+        captures = tuple(each for each in page.captures if each.id in analysis.bands.captures)
+
+        def join() -> Source:
+            stack = Stack(tuple(binned([self.layer(page, each, progress) for each in captures])))
+            return replace(source, captures=captures, stack=stack, chosen_three=three, fits=Memo(KEPT_FITS))
+
+        return self._captures_of(page).joined.recall((source, captures, three), join) if captures else source
+
+    def _scan_of(self, page: Page, analysis: Analysis, progress: Progress) -> Source:
         opened = self._opened(page, progress)
         source, cleaning, profile = opened.plain, analysis.cleaning, analysis.profile
 
@@ -141,6 +337,8 @@ class Sources:
             pixels, words = cleaned(source.original, cleaning, progress)
             return Source(source.scan, source.original, Pyramid(pixels), words)
 
+        if source.channels == 1 and (profile or cleaning != Cleaning()):
+            raise Refusal("Cleaning and calibration need a scan in colour; turn them off for a grey page.")
         if cleaning != Cleaning():
             source = opened.cleaned.recall(cleaning, clean)
         if not profile:

@@ -26,6 +26,10 @@ class CaptureFile:
     header: Path | None  # the second file of an ENVI cube
     count: int  # of its pictures or bands
 
+    @property
+    def paths(self) -> list[Path]:
+        return [self.path, *filter(None, [self.header])]
+
 
 def capture_files(paths: Iterable[Path], already: int = 0) -> list[CaptureFile]:
     """The files that these files and folders stand for, each once, found without decoding any.

@@ -10,7 +10,7 @@ FACTS = ("format", "size", "bits", "dpi", "colour_space", "page", "pages", "sha2
 
 
 def add(parser: ArgumentParser) -> None:
-    options.add_scan(parser)
+    options.add_scan(parser, captures=False)
     parser.add_argument("--json", action="store_true", help="print what was read as JSON")
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from inksplit.basics import Array, Points, Refusal
+from inksplit.basics import Array, Points, Refusal, Size
 from inksplit.methods.alignment.fit import as_bend, bend_terms
-from inksplit.methods.alignment.geometry import Size, project
+from inksplit.methods.alignment.geometry import project
 from inksplit.methods.alignment.transform import Alignment, Pair
 
 STIFFNESS = 0.003  # supple enough to pass within about a pixel of each point

@@ -11,8 +11,8 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from inksplit.basics import Array, Points, Values
-from inksplit.methods.alignment.geometry import Size, bend_at, project, spline_weights
+from inksplit.basics import Array, Points, Size, Values
+from inksplit.methods.alignment.geometry import bend_at, project, spline_weights
 from inksplit.methods.alignment.patches import Matches
 from inksplit.methods.alignment.transform import Alignment
 

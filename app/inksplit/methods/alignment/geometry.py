@@ -2,10 +2,8 @@
 
 import numpy as np
 
-from inksplit.basics import Array, Points, Values
+from inksplit.basics import Array, Points, Size, Values
 from inksplit.methods.alignment.transform import Alignment
-
-Size = tuple[int, int]  # width, height
 
 
 def project(homography: Array, places: Points) -> Points:

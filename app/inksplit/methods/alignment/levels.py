@@ -6,8 +6,7 @@ from typing import Protocol
 import cv2
 import numpy as np
 
-from inksplit.basics import Array, Box, Pixels, Plane, Points
-from inksplit.methods.alignment.geometry import Size
+from inksplit.basics import Array, Box, Pixels, Plane, Points, Size
 
 
 class Level(Protocol):

@@ -1,0 +1,155 @@
+"""A page's captures as further bands of its scan. They are aligned box by box, and never held aligned."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
+
+import cv2
+import numpy as np
+
+from inksplit.basics import Array, Box, Colours, Image, Plane, Points, Values
+from inksplit.case.capture import Capture
+from inksplit.colour.table import full_scale, to_floats
+from inksplit.imaging.pyramid import Pyramid
+from inksplit.imaging.scan import Scan
+from inksplit.methods.alignment.transform import Alignment
+from inksplit.methods.alignment.warp import reach, warp, warp_at
+
+MOST_ANALYSED = 24  # captures; an ink's spectrum is smooth, so more are averaged with their neighbours
+DIM = 0.25  # of full scale: a picture that stays under it, as 12 bits in a 16-bit file do, is brightened
+COLOURS = ("Red", "Green", "Blue")
+
+
+@dataclass(frozen=True)
+class Band:
+    name: str
+    wavelength: float | None = None  # nm
+    luminescent: bool = False  # ink may be lighter than the paper
+
+
+def scan_bands(channels: int) -> tuple[Band, ...]:
+    return tuple(map(Band, COLOURS if channels == 3 else ["Scan"]))
+
+
+@dataclass(frozen=True, eq=False)
+class Picture:
+    """A capture as its file holds it."""
+
+    scan: Scan
+    pyramid: Pyramid
+
+    @cached_property
+    def gain(self) -> float:
+        """From the file's integers to floats on 0 to 1. A power of two brightens a dim picture exactly."""
+        pixels, full = self.pyramid.pixels, full_scale(self.pyramid.pixels)
+        step = 1 + int((pixels.size / 1e5) ** 0.5)
+        brightest = max(float(np.percentile(pixels[::step, ::step], 99.9)), 1) / full
+        return (2 ** np.floor(-np.log2(brightest)) if brightest < DIM else 1) / full
+
+
+def picture_of(scan: Scan) -> Picture:
+    return Picture(scan, Pyramid(scan.pixels))
+
+
+@dataclass(frozen=True, eq=False)
+class Layer:
+    """A capture in its place on the page."""
+
+    picture: Picture
+    alignment: Alignment
+    bands: tuple[Band, ...]
+
+    def read(self, box: Box, shrink: int = 1) -> tuple[Image, Plane]:
+        """Its bands in a box of the page so reduced, and where it reaches."""
+        pixels, reached = warp(self.picture.pyramid.levels, self.alignment, box, shrink)
+        return pixels * np.float32(self.picture.gain), reached
+
+    def at(self, points: Points) -> tuple[Colours, Values]:
+        values, reached = warp_at(self.picture.pyramid.pixels, self.alignment, points)
+        return values * np.float32(self.picture.gain), reached
+
+
+def layer_of(capture: Capture, picture: Picture) -> Layer:
+    assert capture.alignment
+    glowing = capture.kind == "luminescence"
+    if picture.pyramid.pixels.shape[2] == 1:
+        return Layer(picture, capture.alignment, (Band(capture.name, capture.wavelength, glowing),))
+    bands = (Band(f"{capture.name} {colour.lower()}", capture.wavelength, glowing) for colour in COLOURS)
+    return Layer(picture, capture.alignment, tuple(bands))
+
+
+def binned(layers: Sequence[Layer]) -> list[Layer]:
+    """About MOST_ANALYSED layers at most: neighbours of one kind that share a frame are averaged."""
+    together = -(-len(layers) // MOST_ANALYSED)
+
+    def frame(layer: Layer) -> object:
+        pixels, alignment = layer.picture.pyramid.pixels, layer.alignment
+        return pixels.shape, pixels.dtype, alignment.homography, alignment.bend, layer.bands[0].luminescent
+
+    runs = [list(run) for _, run in groupby(layers, frame)]
+    return [_mean(run[first : first + together]) for run in runs for first in range(0, len(run), together)]
+
+
+def _mean(layers: list[Layer]) -> Layer:
+    first, last = layers[0], layers[-1]
+    if first is last:
+        return first
+    total = np.zeros(first.picture.pyramid.pixels.shape, np.float32)
+    for layer in layers:
+        total += to_floats(layer.picture.pyramid.pixels)
+    pixels = np.rint(total * (65535 / len(layers))).astype(np.uint16)
+    bands = (
+        Band(
+            f"{a.name} to {b.name}",
+            (a.wavelength + b.wavelength) / 2 if a.wavelength and b.wavelength else None,
+            a.luminescent,
+        )
+        for a, b in zip(first.bands, last.bands)
+    )
+    return replace(first, picture=Picture(first.picture.scan, Pyramid(pixels)), bands=tuple(bands))
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    """The layers that an analysis uses."""
+
+    layers: tuple[Layer, ...]
+
+    @property
+    def bands(self) -> tuple[Band, ...]:
+        return tuple(band for layer in self.layers for band in layer.bands)
+
+    def read(self, box: Box, shrink: int = 1) -> tuple[Image, Plane]:
+        """Their bands in a box of the page so reduced, and where all of them reach."""
+        values, reached = zip(*(layer.read(box, shrink) for layer in self.layers))
+        return np.concatenate(values, axis=2), np.logical_and.reduce(reached)
+
+    def reached(self, box: Box, shrink: int = 1) -> Plane:
+        frames = {(layer.picture.pyramid.size, layer.alignment) for layer in self.layers}
+        return np.logical_and.reduce([reach(size, alignment, box, shrink) for size, alignment in frames])
+
+    def at(self, points: Points) -> tuple[Colours, Values]:
+        values, reached = zip(*(layer.at(points) for layer in self.layers))
+        return np.hstack(values), np.logical_and.reduce(reached)
+
+
+def broad_paper(cells: Image, known: Plane) -> Image:
+    """The paper's colour at the scale of a lens's vignetting, carried on where `known` is false.
+
+    `cells` is a page reduced to a few hundred pixels. Paper is what lies near the median of each band, or,
+    after the first round, near the estimate so far; that is averaged by normalised convolution.
+    """
+    paper = np.broadcast_to(np.median(cells[known if known.any() else ~known], axis=0), cells.shape)
+    side = max(known.shape) // 4 | 1
+
+    def spread(values: Array) -> Array:
+        return cv2.stackBlur(np.ascontiguousarray(values, np.float32), (side, side)).clip(0)
+
+    for _ in range(3):
+        off = abs(np.log((cells + 0.05) / (paper + 0.05))).max(2)
+        weight = known / (1 + (off / 0.05) ** 4)
+        support = spread(weight) + 1e-4
+        change = [spread(weight * band) for band in np.moveaxis(cells, 2, 0)]
+        paper = (np.dstack(change) + 1e-4 * paper) / support[..., None]
+    return np.maximum(paper, 1e-3).astype(np.float32)

@@ -1,0 +1,50 @@
+"""Pictures of a page's captures, as 8-bit sRGB. They are for looking: no result is computed from them."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from inksplit.basics import Box, Pixels
+from inksplit.colour.table import to_integers
+from inksplit.engine.bands import Layer
+from inksplit.engine.reach import hatched
+from inksplit.engine.screen import viewer
+from inksplit.engine.sources import Source
+
+Draw = Callable[[Box, int], Pixels]  # of a box of the page, at a shrink
+SQUARE = 64  # pixels of the chequerboard, at whatever shrink
+
+
+def draw_scan(source: Source) -> Draw:
+    show = viewer(source.scan.icc)
+    return lambda box, shrink: show(source.original.cut(box, shrink))
+
+
+def draw_capture(layer: Layer) -> Draw:
+    """A capture in its place, hatched where it does not reach."""
+    show = viewer(layer.picture.scan.icc)
+
+    def draw(box: Box, shrink: int) -> Pixels:
+        values, reached = layer.read(box, shrink)
+        return hatched(show(to_integers(values, np.dtype(np.uint8))), reached, box)
+
+    return draw
+
+
+def draw_three(source: Source) -> Draw:
+    """A source's chosen three bands as red, green and blue, each evened against its paper."""
+    stack, page, show = source.stack, source.three.page, viewer(None)
+    assert stack
+    return lambda box, shrink: hatched(show(page.cut(box, shrink)), stack.reached(box, shrink), box)
+
+
+def draw_chequerboard(one: Draw, other: Draw) -> Draw:
+    """Two pictures in alternate squares, so that a stroke which breaks at their edges shows an error."""
+
+    def draw(box: Box, shrink: int) -> Pixels:
+        y, x = np.ogrid[box[1] : box[3], box[0] : box[2]]
+        return np.where(
+            ((x // SQUARE + y // SQUARE) % 2 == 0)[..., None], one(box, shrink), other(box, shrink)
+        )
+
+    return draw
