@@ -14,7 +14,7 @@ from inksplit.basics import Refusal, unwatched
 from inksplit.case.file import load_case
 from inksplit.cli import main
 from inksplit.engine.bands import MOST_ANALYSED
-from inksplit.engine.reach import GROUND, LINE
+from inksplit.engine.reach import GROUND, LINE, within_reach
 from inksplit.imaging.read import read_scan
 from inksplit.storage import sha256
 from validation.simulation import captures as made
@@ -91,7 +91,9 @@ def test_where_a_capture_does_not_reach_nothing_is_analysed_and_the_result_is_ha
     assert whole[:, :400, 3].max() > 0.5  # 12 bits were brightened
     assert whole[:, :400, 0].min() < 0.3 and whole[:, 402:].min() > 0.65
     assert any("Only 57%" in warning for warning in source.warnings)
-    picture = api.pixels(api.survey(folder / "scan.png", view="red", captures=[folder / "left.png"]))
+    picture = api.pixels(
+        within_reach(api.survey(folder / "scan.png", view="red", captures=[folder / "left.png"]))
+    )
     assert set(np.unique(picture[:, 402:])) == HATCHING and len(np.unique(picture[:, :398])) > 50
 
 

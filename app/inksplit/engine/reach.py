@@ -4,13 +4,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from inksplit.basics import Box, Pixels, Plane, Refusal
+from inksplit.basics import Box, Pixels, Plane
 from inksplit.colour.table import full_scale
 from inksplit.engine.bands import Stack
 from inksplit.engine.renderers import Renderer
 from inksplit.engine.result import Result
-from inksplit.engine.sources import Source
-from inksplit.imaging.read import COLOURLESS
 
 PITCH = 12  # pixels between the lines of the hatching
 GROUND, LINE = 0.72, 0.55  # of white
@@ -38,11 +36,6 @@ class HatchedRenderer(Renderer):
 
     def render(self, box: Box, shrink: int = 1) -> Pixels:
         return hatched(self.picture.render(box, shrink), self.stack.reached(box, shrink), box)
-
-
-def require_bands(source: Source) -> None:
-    if len(source.bands) == 1:
-        raise Refusal(f"{source.scan.path.name} {COLOURLESS.removesuffix('.')}, or add a capture.")
 
 
 def within_reach(result: Result) -> Result:

@@ -42,7 +42,7 @@ from inksplit.engine.recolouring import Recolouring, calibrated
 from inksplit.imaging.icc import srgb_profile, to_srgb
 from inksplit.imaging.marks import Mask, rasterise, union
 from inksplit.imaging.pyramid import Pyramid
-from inksplit.imaging.read import GREY
+from inksplit.imaging.read import COLOURLESS, GREY
 from inksplit.imaging.scan import Scan
 from inksplit.imaging.strips import cut
 from inksplit.memo import Memo
@@ -319,9 +319,12 @@ class Sources:
         return layer_of(capture, self.picture(page, capture, progress))
 
     def of(self, page: Page, analysis: Analysis, progress: Progress = unwatched) -> Source:
-        """As an analysis sees it."""
+        """As an analysis sees it. One grey band alone is refused, since it cannot tell inks apart."""
         source, three = self._scan_of(page, analysis, progress), analysis.bands.three
         captures = tuple(each for each in page.captures if each.id in analysis.bands.captures)
+
+        if source.channels == 1 and not captures:
+            raise Refusal(f"{page.evidence.name} {COLOURLESS.removesuffix('.')}, or add a capture.")
 
         def join() -> Source:
             stack = Stack(tuple(binned([self.layer(page, each, progress) for each in captures])))

@@ -30,9 +30,12 @@ class Prepared:
 def prepare(page: Page, analysis: Analysis, sources: Sources, progress: Progress) -> Prepared | str:
     """Or else why it cannot be."""
     try:
-        source, profile = sources.of(page, analysis, progress), analysis.profile
+        source = sources.plain(page, progress)
+        if source.channels == 3 or analysis.bands.captures:  # a grey page alone can still be looked at
+            source = sources.of(page, analysis, progress)
     except Refusal as refusal:
         return str(refusal)
+    profile = source.profile
     _ = (
         source.original.levels,
         source.page.levels,
@@ -116,7 +119,8 @@ class Live(QObject):
         if marks != self._glanced_at:
             self._glanced_at = marks
             here = session.case.work(replace(work.analysis, pages=(session.page.id,)))
-            self._glances.submit(lambda _: take_glance(here, source, step), self._glanced)
+            if len(source.bands) > 1:
+                self._glances.submit(lambda _: take_glance(here, source, step), self._glanced)
         if (asked := (work.basis, [ink.name for ink in work.inks], self.display.flags)) != self._asked:
             self._asked, question = asked, Question(work, session.page, self.display.flags)
             view = view_of(work.analysis.kind)

@@ -31,7 +31,7 @@ class Opened:
 
 def read_new_scan(path: Path, progress: Progress) -> tuple[Evidence, Scan]:
     """The file, and its first page that can be read."""
-    _, scan = first_readable(range(count_pages(path)), lambda n: read_scan(path, n + 1, progress))
+    _, scan = first_readable(range(count_pages(path)), lambda n: read_scan(path, n + 1, progress, grey=True))
     return evidence_at(path, scan.sha256), scan
 
 

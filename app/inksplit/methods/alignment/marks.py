@@ -28,7 +28,7 @@ def unshared_marks(scan: Levels, capture: Levels, alignment: Alignment, level: i
     our_marks, our_paper = _marks_and_paper(ours, inside)
     their_marks, their_paper = _marks_and_paper(theirs, inside)
     our_paper &= grey(ours) > np.percentile(grey(ours)[inside], 95) / 2  # a wide blot is even, but no paper
-    return _share(our_marks != 0, their_paper), _share(their_marks != 0, our_paper)
+    return _share(our_marks, their_paper), _share(their_marks, our_paper)
 
 
 def glows(scan: Levels, capture: Levels, alignment: Alignment) -> bool:
@@ -36,8 +36,10 @@ def glows(scan: Levels, capture: Levels, alignment: Alignment) -> bool:
     ours, theirs, inside = _shared_part(scan, capture, alignment, level_within(scan, 1.2e6))
     if not inside.any():
         return False
-    dark = _marks_and_paper(ours, inside)[0] < 0
-    return _share(dark, _marks_and_paper(theirs, inside)[0] > 0) > GLOWING
+    before, after = grey(ours)[inside], grey(theirs)[inside]
+    white = np.percentile(before, 90)
+    lightest_paper = np.percentile(after[before >= 0.9 * white], 98)
+    return _share(before < 0.7 * white, after > 1.15 * lightest_paper) > GLOWING
 
 
 def _shared_part(
@@ -52,18 +54,17 @@ def _shared_part(
 
 
 def _marks_and_paper(pixels: Pixels, inside: Plane) -> tuple[Plane, Plane]:
-    """Sure marks, as -1 if darker than the paper and 1 if lighter; and where there is surely none nearby."""
+    """Where there is surely a mark, and where there is surely none nearby."""
     logs = np.log(pixels + np.float32(0.02 * pixels.max() + 1))
     bands = cv2.split(cv2.GaussianBlur(logs, (0, 0), 1))
     near = np.ones((SLACK, SLACK))
     steps = np.max([cv2.morphologyEx(band, cv2.MORPH_GRADIENT, near) for band in bands], axis=0)
     bands = [np.where(inside, band, np.median(band[inside][::7])) for band in bands]
-    lighter = np.array([band - _paper(band) for band in bands])
-    contrast = abs(lighter).max(0)
+    contrast = np.max([abs(band - _paper(band)) for band in bands], axis=0)
     grain, strongest = np.percentile(contrast[inside][::7], (50, 99))
     strongest = max(strongest, ABOVE_GRAIN * grain, 1e-3)
     marks = inside & (contrast > PLAIN * strongest) & (steps > PLAIN * strongest)  # a shadow has no steps
-    return marks * np.sign(lighter.sum(0)), cv2.dilate(contrast, near) < FAINT * strongest
+    return marks, cv2.dilate(contrast, near) < FAINT * strongest
 
 
 def _paper(band: Plane) -> Plane:
