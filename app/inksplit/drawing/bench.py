@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, Q
 
 from inksplit.basics import Array, Box, Pixels
 from inksplit.case.bench import Annotation, Orientation, Point
-from inksplit.engine.measuring import Dpi, caption, outline
+from inksplit.engine.measuring import MM_AN_INCH, Dpi, caption, outline, scale_bar
 
 ToScreen = Callable[[Point], QPointF]  # from the page to wherever it is being painted
 MARKUP, HALO = QColor("#D7191C"), QColor("white")  # the halo keeps a line visible on ink of any colour
@@ -119,3 +119,17 @@ def paint_annotations(
             painter.setPen(QColor("black"))
             painter.drawText(plate, TEXT, caption(annotation, dpi))
     painter.restore()
+
+
+def paint_scale_bar(painter: QPainter, corner: QPointF, longest: float, ppi: float) -> None:
+    """On a white plate whose bottom left is at `corner`. `ppi` is the painter's units to an inch."""
+    metrics = QFontMetricsF(painter.font(), painter.device())
+    millimetres, line = scale_bar(longest * MM_AN_INCH / ppi), metrics.height()
+    words, length = f"{millimetres:g} mm", millimetres * ppi / MM_AN_INCH
+    plate = QRectF(corner.x(), corner.y() - line, length + metrics.horizontalAdvance(words) + line, line)
+    painter.fillRect(plate, HALO)
+    painter.fillRect(
+        QRectF(plate.left() + line / 4, plate.center().y() - line / 8, length, line / 4), QColor("black")
+    )
+    painter.setPen(QColor("black"))
+    painter.drawText(QPointF(plate.left() + length + 0.7 * line, plate.top() + metrics.ascent()), words)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow
 
+from inksplit.engine.measuring import Dpi, known_resolution
 from inksplit.gui.state.display import Display
 from inksplit.gui.state.hand import Hand
 from inksplit.gui.state.live import Live
@@ -23,6 +24,12 @@ class Desk:
     jobs: Jobs
     cases: Cases
     actions: dict[str, QAction] = field(default_factory=dict)  # by their commands' names
+    beside: list["Desk"] = field(default_factory=list)  # that of the pane which can show a second page
+
+    @property
+    def dpi(self) -> Dpi:
+        """Of the open page, if anything can be measured by it."""
+        return known_resolution(self.session.page, self.session.scan)
 
     def say(self, words: str) -> None:
         self.window.statusBar().showMessage(words, 8000)

@@ -1,6 +1,7 @@
 """What a module declares in order to add a command, a panel or a canvas tool to the window."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -8,8 +9,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
+from inksplit.basics import Refusal
+from inksplit.case.bench import Point
+from inksplit.drawing.bench import ToScreen
+from inksplit.gui import dialogs
 from inksplit.gui.desk import Desk
-from inksplit.gui.state.viewport import Point
 from inksplit.plugins import modules_in
 
 PACKAGES = ("commands", "kinds", "panels", "canvas.tools")
@@ -19,6 +23,15 @@ def declared(name: str) -> list[Any]:
     """Everything that the window's modules list as COMMANDS, PANELS or TOOLS."""
     modules = (module for package in PACKAGES for module in modules_in(f"inksplit.gui.{package}"))
     return [each for module in modules for each in getattr(module, name, ())]
+
+
+@contextmanager
+def refusing(desk: Desk) -> Iterator[None]:
+    """A refusal within is told to the examiner."""
+    try:
+        yield
+    except Refusal as refusal:
+        dialogs.tell(desk.window, str(refusal))
 
 
 @dataclass(frozen=True)
@@ -38,7 +51,7 @@ class Command:
     # For a command that changes with the analysis: its words and icon now, or None to hide it.
     shown_as: Callable[[Desk], tuple[str, str] | None] | None = None
     icon: str = ""  # an SVG path on a 24-unit square, or "#rrggbb" for a dab of paint
-    bar: tuple[Literal["top", "side"], float] | None = None
+    bar: tuple[Literal["top", "side", "view"], float] | None = None
     label: str | None = None  # shown beside its icon there; "" for its own words
 
 
@@ -55,11 +68,8 @@ class Pointer:
     position: QPointF  # in the canvas
     point: Point  # on the page
     pixel: tuple[int, int]  # the one that is drawn under the cursor
-    scale: float  # logical pixels of the screen to one of the page
+    to_screen: ToScreen  # for the pane that was pressed
     ratio: float  # device pixels to a logical one
-
-
-ToScreen = Callable[[Point], QPointF]  # from the page to one pane of the canvas
 
 
 class Drag:

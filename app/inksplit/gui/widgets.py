@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QDoubleSpinBox,
     QFormLayout,
     QHBoxLayout,
+    QInputDialog,
     QLabel,
     QSizePolicy,
     QSlider,
@@ -132,6 +133,13 @@ class Dial(QWidget):
             with QSignalBlocker(self.slider), QSignalBlocker(self.box):
                 self.slider.setValue(round(value / self._step))
                 self.box.setValue(value)
+
+
+def ask_number(
+    parent: QWidget, title: str, question: str, now: float, least: float, most: float
+) -> float | None:
+    value, accepted = QInputDialog.getDouble(parent, title, question, now, least, most, decimals=2)
+    return value if accepted else None
 
 
 def plain_tip(words: str) -> str:

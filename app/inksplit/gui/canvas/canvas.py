@@ -24,6 +24,7 @@ from inksplit.gui.parts import Drag, Pointer, Tool, declared
 
 BLINK_KEY = Qt.Key.Key_Q
 GRIP = 9  # how near the wipe's edge the mouse takes hold of it
+HANDLE = QRectF(-3.5, -3.5, 7, 7)
 ARROWS = {
     Qt.Key.Key_Left: (80, 0),
     Qt.Key.Key_Right: (-80, 0),
@@ -60,10 +61,32 @@ class Canvas(View):
         return self._tools[self.desk.hand.tool]
 
     def _pointer(self, position: QPointF, pane: Pane | None = None) -> Pointer:
-        viewport, ratio = self.display.viewport, self.devicePixelRatioF()
-        within = self.within(pane or self.pane_at(position), position)
+        viewport, pane = self.display.viewport, pane or self.pane_at(position)
+        within, to_screen = self.within(pane, position), partial(self.position_of, pane=pane)
         return Pointer(
-            position, viewport.to_page(within), viewport.pixel_at(within), viewport.scale / ratio, ratio
+            position, viewport.to_page(within), viewport.pixel_at(within), to_screen, self.devicePixelRatioF()
+        )
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.session.is_open and self.desk.hand.selected is not None:
+            self.desk.actions["edit-annotation"].trigger()
+        else:
+            self.mousePressEvent(event)
+
+    def event(self, event: QEvent) -> bool:
+        """Delete means the selected annotation while there is one, and otherwise keeps its own command."""
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and self._deletes(event)
+        ):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def _deletes(self, event: QKeyEvent) -> bool:
+        return (
+            event.key() == Qt.Key.Key_Delete and self.session.is_open and self.desk.hand.selected is not None
         )
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -152,6 +175,8 @@ class Canvas(View):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if by := ARROWS.get(Qt.Key(event.key())):
             self.display.move_to(self.display.viewport.panned(by))
+        elif self._deletes(event):
+            self.desk.actions["delete-annotation"].trigger()
         elif event.key() == Qt.Key.Key_Escape:
             self.let_go()
         else:
@@ -163,6 +188,12 @@ class Canvas(View):
     def decorate(self, painter: QPainter, pane: Pane) -> None:
         super().decorate(painter, pane)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if (selected := self.desk.hand.selected) is not None:
+            painter.setPen(QPen(Qt.GlobalColor.black, 1))
+            painter.setBrush(Qt.GlobalColor.white)
+            for point in self.session.page.annotations[selected].points:
+                painter.drawRect(HANDLE.translated(self.position_of(point, pane)))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
         if self._held:
             self._held.drag.draw(painter, partial(self.position_of, pane=pane))
         if self._cursor is not None and self._tool_at(self._cursor).round_tip and self.session.kind.brushes:

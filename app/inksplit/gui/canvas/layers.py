@@ -2,12 +2,14 @@
 
 from functools import partial
 
+import cv2
+
 from inksplit.basics import Box, Pixels
 from inksplit.drawing.overlays import Tint, hatched, painted
 from inksplit.drawing.style import OUTSIDE
 from inksplit.engine.glance import Glance
 from inksplit.gui.canvas.tiles import Tiles
-from inksplit.gui.kind_view import Preview
+from inksplit.gui.kind_view import Draw, Preview
 from inksplit.gui.state.display import Look
 from inksplit.gui.state.live import Live, Prepared
 from inksplit.imaging.marks import TILE, Key, Mask
@@ -25,8 +27,24 @@ def draw_original(page: Prepared, look: Look, box: Box, shrink: int) -> Pixels:
     return picture
 
 
-def _marked(page: Prepared, look: Look, tints: list[Tint], box: Box, shrink: int) -> Pixels:
-    return painted(draw_original(page, look, box, shrink), tints, box, shrink, look.opacity)
+def captions(live: Live, look: Look) -> tuple[str, str]:
+    """Of the original and of the result."""
+    original, result = "Original", live.preview.result
+    if look.stand_in:
+        original = look.stand_in.caption
+    elif live.prepared and live.prepared.source.profile:
+        original += ", uncorrected" if look.uncorrected else ", calibrated"
+    words = live.session.page.orientation.words
+    turned = f" ({words})" * bool(words)
+    return original + turned, f"Enhanced: {result.title}{turned}" if result else ""
+
+
+def _shown(draw: Draw, inverted: bool) -> Draw:
+    return (lambda box, shrink: cv2.bitwise_not(draw(box, shrink))) if inverted else draw
+
+
+def _marked(beneath: Draw, tints: list[Tint], opacity: float, box: Box, shrink: int) -> Pixels:
+    return painted(beneath(box, shrink), tints, box, shrink, opacity)
 
 
 def _tints(paint: Paint, glance: Glance | None) -> list[Tint]:
@@ -57,7 +75,7 @@ class Layers:
     def __init__(self) -> None:
         self.plain, self.marked, self.result = Tiles(), Tiles(), Tiles()
         self._page: Prepared | None = None
-        self._look = Look()
+        self._look, self._inverted = Look(), False
         self._paint: Paint = {}
         self._glance: Glance | None = None
         self._preview: Preview | None = None
@@ -73,22 +91,28 @@ class Layers:
         if not page:
             self._page, self._paint, self._glance, self._preview = None, {}, None, None
             return changed
-        restyled, original = turned or look != self._look, page.source.original
+        original, inverted = page.source.original, live.session.page.orientation.inverted
+        redrawn, self._inverted = turned or inverted != self._inverted, inverted
+        restyled, plain = redrawn or look != self._look, _shown(partial(draw_original, page, look), inverted)
         glance = live.glance if look.counted else None
         paint = {
             (ink.id, ink.colour, brush.role): mask for ink, brush, mask in live.session.painted if look.marks
         }
         if restyled:
-            self.plain.show(original, partial(draw_original, page, look), None)
+            self.plain.show(original, plain, None)
             changed[self.plain] = None
         keys = _repainted(self._paint, paint, glance is not self._glance)
         if restyled or keys:
             self.marked.show(
-                original, partial(_marked, page, look, _tints(paint, glance)), None if restyled else keys
+                original,
+                partial(_marked, plain, _tints(paint, glance), look.opacity),
+                None if restyled else keys,
             )
             changed[self.marked] = None if restyled else _covering(keys)
-        if preview is not self._preview or turned:
-            self.result.show(original, preview.draw, None) if preview.draw else self.result.clear()
+        if preview is not self._preview or redrawn:
+            self.result.show(
+                original, _shown(preview.draw, inverted), None
+            ) if preview.draw else self.result.clear()
             changed[self.result] = None
         self._page, self._look, self._paint, self._glance, self._preview = page, look, paint, glance, preview
         return changed

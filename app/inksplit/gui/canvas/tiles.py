@@ -101,22 +101,27 @@ class Tiles:
         return mosaic, self._fresh.issuperset(keys)
 
     def draw(self, viewport: Viewport, area: Box, deadline: float) -> tuple[QImage, bool]:
-        """An `area` of the pane that lies on the page, and whether it is final."""
-        level = level_for(viewport.scale, len(self._sizes))
-        step = 1 / (viewport.scale * 2**level)
-        xs = (np.arange(area[0], area[2]) + 0.5 - viewport.left) / (viewport.scale * 2**level)
-        ys = (np.arange(area[1], area[3]) + 0.5 - viewport.top) / (viewport.scale * 2**level)
+        """An `area` of the pane that lies on or about the page, and whether it is final."""
+        level, orientation = level_for(viewport.scale, len(self._sizes)), viewport.orientation
+        low, high = viewport.on_page(area).reshape(2, 2) / 2**level
         last = np.array(self._sizes[level]) - 1
-        left, top = np.clip([xs[0] - 1, ys[0] - 1], 0, last).astype(int).tolist()
-        right, bottom = (np.clip([xs[-1] + 1, ys[-1] + 1], 0, last).astype(int) + 1).tolist()
+        left, top = np.clip(low - 1, 0, last).astype(int).tolist()
+        right, bottom = (np.clip(high + 1, 0, last).astype(int) + 1).tolist()
         mosaic, final = self._mosaic(level, (left, top, right, bottom), deadline)
-        image = QImage(len(xs), len(ys), QImage.Format.Format_RGB32)
-        pixels = np.frombuffer(image.bits(), np.uint8).reshape(len(ys), len(xs), 4)
-        if viewport.scale >= 2 or viewport.scale == 1:  # every pixel of the page as a crisp square
-            columns = mosaic.view(np.uint32)[..., 0].take(xs.astype(int) - left, 1, mode="clip")
-            columns.take(ys.astype(int) - top, 0, pixels.view(np.uint32)[..., 0], "clip")
+        size = area[2] - area[0], area[3] - area[1]
+        image = QImage(*size, QImage.Format.Format_RGB32)
+        pixels = np.frombuffer(image.bits(), np.uint8).reshape(size[1], size[0], 4)
+        # From a pixel of the area to the mosaic, where the middle of its first pixel is at 0.5.
+        steps = orientation.axes.T / (viewport.scale * 2**level)
+        start = np.divide(viewport.to_page((area[0] + 0.5, area[1] + 0.5)), 2**level) - (left, top)
+        crisp = viewport.scale >= 2 or (viewport.scale == 1 and orientation.is_square)  # pixels as squares
+        if crisp and not (orientation.turn or orientation.flipped):  # exactly, which warping is not
+            xs, ys = ((start[n] + steps[0, 0] * np.arange(size[n])).astype(int) for n in (0, 1))
+            columns = mosaic.view(np.uint32)[..., 0].take(xs, 1, mode="clip")
+            columns.take(ys, 0, pixels.view(np.uint32)[..., 0], "clip")
         else:
-            move = np.array([[step, 0, xs[0] - 0.5 - left], [0, step, ys[0] - 0.5 - top]])
-            flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
-            cv2.warpAffine(mosaic, move, (len(xs), len(ys)), pixels, flags, cv2.BORDER_REPLICATE)
+            flags = (cv2.INTER_NEAREST if crisp else cv2.INTER_LINEAR) | cv2.WARP_INVERSE_MAP
+            cv2.warpAffine(
+                mosaic, np.column_stack([steps, start - 0.5]), size, pixels, flags, cv2.BORDER_REPLICATE
+            )
         return image, final

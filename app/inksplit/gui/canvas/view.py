@@ -2,19 +2,24 @@
 
 import time
 from dataclasses import dataclass
+from functools import partial
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QTimer
-from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QRegion, QResizeEvent
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QPen, QPolygonF, QRegion, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
-from inksplit.basics import Size
-from inksplit.gui.canvas.layers import Layers
+from inksplit.basics import Box, Size
+from inksplit.case.bench import Point
+from inksplit.drawing.bench import paint_annotations, paint_scale_bar
+from inksplit.gui.canvas.layers import Layers, captions
 from inksplit.gui.canvas.tiles import Tiles
 from inksplit.gui.desk import Desk
-from inksplit.gui.state.viewport import Point, fitted
+from inksplit.gui.state.viewport import corners
 
 BUDGET = 0.004  # seconds of a frame that may go on new tiles
 GAP = 4
+SCALE_BAR = 120  # its greatest length
 SURROUND = QColor("#55575a")  # neutral in both themes, so that it tints nothing
 
 
@@ -37,7 +42,7 @@ class View(QWidget):
         self._layout: object = None
         self._decorations: object = None
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self.setMinimumSize(320, 240)
+        self.setMinimumSize(240, 200)
         self.live.changed.connect(self._follow)
         self.display.moved.connect(self.update)
 
@@ -45,8 +50,8 @@ class View(QWidget):
         changed, display = self.layers.follow(self.live, self.display.look), self.display
         if not self.session.is_open:
             return
-        if (display.arrangement, display.page_size) != self._layout:
-            self._layout = display.arrangement, display.page_size
+        if (layout := (display.arrangement, display.page_size, display.viewport.orientation)) != self._layout:
+            self._layout = layout
             self._relayout()
         decorations = self.session.page, self.session.analysis.crop, display.blinking, display.wipe
         # A result that comes or goes changes the panes themselves.
@@ -59,7 +64,7 @@ class View(QWidget):
             if (box := changed.get(pane.layer, ())) is None:
                 self.update()
             elif box:
-                area = QRectF(self.position_of(box[:2], pane), self.position_of(box[2:], pane))
+                area = self.polygon(box, pane).boundingRect()
                 self.update((area.adjusted(-3, -3, 3, 3) & QRectF(self.rect())).toAlignedRect())
 
     def panes(self) -> list[Pane]:
@@ -89,8 +94,9 @@ class View(QWidget):
         return (width, (height - GAP) // 2) if stacked else ((width - GAP) // 2, height)
 
     def _relayout(self) -> None:
-        page = self.display.page_size
-        self._stacked = fitted(self._half(True), page).scale > fitted(self._half(False), page).scale
+        self._stacked = (
+            self.display.fitted(self._half(True)).scale > self.display.fitted(self._half(False)).scale
+        )
         frame = self.panes()[0].frame
         self.display.frame((frame.width(), frame.height()))
 
@@ -136,10 +142,9 @@ class View(QWidget):
             self.unfinished = not final
 
     def _paint_page(self, painter: QPainter, pane: Pane, wanted: QRect, deadline: float) -> bool:
-        view, corner = self.display.viewport, pane.frame.topLeft()
-        page = QRect(
-            view.left, view.top, *(max(round(side * view.scale), 1) for side in self.display.page_size)
-        )
+        view, corner, whole = self.display.viewport, pane.frame.topLeft(), (0, 0, *self.display.page_size)
+        left, top, right, bottom = np.rint(view.on_pane(whole)).astype(int).tolist()
+        page = QRect(left, top, max(right - left, 1), max(bottom - top, 1))
         area = (pane.shown & wanted).translated(-corner) & page
         if not pane.layer or area.isEmpty():
             return True
@@ -147,29 +152,35 @@ class View(QWidget):
             view, (area.left(), area.top(), area.right() + 1, area.bottom() + 1), deadline
         )
         painter.save()
+        if not view.orientation.is_square:
+            sheet = QPainterPath()
+            sheet.addPolygon(self.polygon(whole, pane))
+            painter.setClipPath(sheet, Qt.ClipOperation.IntersectClip)
         painter.scale(1 / self.devicePixelRatioF(), 1 / self.devicePixelRatioF())
         painter.drawImage(area.topLeft() + corner, image)
         painter.restore()
         return final
 
+    def polygon(self, box: Box, pane: Pane) -> QPolygonF:
+        """A box of the page, in the widget."""
+        return QPolygonF([self.position_of(corner, pane) for corner in corners(box)])
+
     def decorate(self, painter: QPainter, pane: Pane) -> None:
-        if crop := self.session.analysis.crop:
-            outline(painter, QRectF(self.position_of(crop[:2], pane), self.position_of(crop[2:], pane)))
+        session, shown = self.session, self.logical(pane.shown)
+        if crop := session.analysis.crop:
+            outline(painter, self.polygon(crop, pane))
+        if pane.layer:
+            paint_annotations(
+                painter, session.page.annotations, self.desk.dpi, partial(self.position_of, pane=pane)
+            )
+        if pane.layer and self.desk.dpi and pane == self.panes()[0]:
+            ppi = self.desk.dpi[0] * self.display.viewport.scale / self.devicePixelRatioF()
+            paint_scale_bar(painter, shown.bottomLeft() + QPointF(8, -8), SCALE_BAR, ppi)
         if pane.shown.left() > pane.frame.left():
             edge = self.logical(pane.shown)
             painter.fillRect(QRectF(edge.left(), 0, 2, edge.height()), Qt.GlobalColor.white)
             painter.fillRect(QRectF(edge.left(), edge.center().y() - 22, 9, 44), Qt.GlobalColor.white)
             painter.fillRect(QRectF(edge.left() + 4, edge.center().y() - 12, 1, 24), SURROUND)
-
-    def _caption(self, pane: Pane) -> str:
-        look, result = self.display.look, self.live.preview.result
-        if pane.layer is self.layers.result and result:
-            return f"Enhanced: {result.title}"
-        if look.stand_in:
-            return look.stand_in.caption
-        if self.live.prepared and self.live.prepared.source.profile:
-            return "Original, uncorrected" if look.uncorrected else "Original, calibrated"
-        return "Original"
 
     def _paint_caption(self, painter: QPainter, pane: Pane) -> None:
         shown = self.logical(pane.shown)
@@ -178,14 +189,17 @@ class View(QWidget):
             waiting = "The result appears here as you paint." if self.live.prepared else "Preparing the page…"
             painter.drawText(shown, Qt.AlignmentFlag.AlignCenter, waiting)
             return
-        text, metrics = self._caption(pane), painter.fontMetrics()
+        text, metrics = (
+            captions(self.live, self.display.look)[pane.layer is self.layers.result],
+            painter.fontMetrics(),
+        )
         badge = QRectF(shown.left(), shown.top(), metrics.horizontalAdvance(text) + 14, metrics.height() + 6)
         painter.fillRect(badge, QColor(0, 0, 0, 165))
         painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def outline(painter: QPainter, rect: QRectF) -> None:
+def outline(painter: QPainter, shape: QPolygonF) -> None:
     """Black and white dashes, which show on any page."""
     for pen in (QPen(Qt.GlobalColor.white, 1), QPen(Qt.GlobalColor.black, 1, Qt.PenStyle.DashLine)):
         painter.setPen(pen)
-        painter.drawRect(rect)
+        painter.drawPolygon(shape)

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from inksplit.basics import Refusal
 from inksplit.case import edits
 from inksplit.case.undo import Place
 from inksplit.gui import dialogs
@@ -41,11 +40,7 @@ def _remove_item(desk: Desk) -> None:
     question = f"Take {session.item.title} and the work on it out of this case?"
     if dialogs.ask(desk.window, question, "Remove", "Keep") != "Remove" or not desk.cases.jobs_ended():
         return
-    try:
-        rest = edits.without_item(session.case, session.item)
-    except Refusal as refusal:
-        dialogs.tell(desk.window, str(refusal))
-        return
+    rest = edits.without_item(session.case, session.item)
     place = session.place_on(next(iter(rest.pages)), rest)
     if scan := navigation.scan_for(desk.window, session, rest, place.page):
         session.edit(rest, scan=scan, page=place.page, analysis=place.analysis, step=place.step)

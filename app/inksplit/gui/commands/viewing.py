@@ -1,6 +1,8 @@
 """How the page is shown."""
 
+from inksplit.gui.desk import Desk
 from inksplit.gui.parts import Command
+from inksplit.gui.shell.beside import sights
 from inksplit.gui.shell.theme import THEMES, apply_theme, chosen_theme
 
 ARRANGEMENTS = {  # words, tip and icon
@@ -27,7 +29,7 @@ def _arrangement(index: int, name: str) -> Command:
         f"F{5 + index}",
         checked=lambda desk: desk.display.arrangement == name,
         icon=icon,
-        bar=("side", 70 + index),
+        bar=("view", index),
     )
 
 
@@ -57,7 +59,26 @@ def _theme(name: str) -> Command:
     )
 
 
+def _beside(desk: Desk) -> None:
+    """It opens on the next page or analysis, and another can be chosen above the pane."""
+    place, choices = desk.session.place, list(sights(desk.session))
+    others = [each for each in choices if each[0] != place.page or each[1] not in (None, place.analysis)]
+    desk.display.set(beside=None if desk.display.beside else (others or choices)[0])
+
+
 COMMANDS = (
+    Command(
+        "beside",
+        "Another page or analysis besi&de",
+        "Show a second page or analysis beside this one",
+        "View",
+        4,
+        _beside,
+        "F9",
+        checked=lambda desk: bool(desk.display.beside),
+        icon="M2 3h9v18H2zM13 3h9v18h-9zM5 8h3M5 12h3M16 8h3M16 12h3M16 16h3",
+        bar=("view", 4),
+    ),
     *(_arrangement(index, name) for index, name in enumerate(ARRANGEMENTS)),
     Command(
         "blink",
@@ -95,7 +116,7 @@ COMMANDS = (
         lambda desk: desk.display.fit(),
         "Ctrl+0",
         icon="M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
-        bar=("side", 80),
+        bar=("view", 10),
     ),
     Command(
         "actual",
@@ -106,7 +127,7 @@ COMMANDS = (
         lambda desk: desk.display.zoom(1),
         "Ctrl+1",
         icon="M4 9l3-2v10M16 9l3-2v10M12 10v1M12 15v1",
-        bar=("side", 81),
+        bar=("view", 11),
     ),
     _look("marks", "Show &marks", "Show or hide the paint", "V"),
     _look("counted", "Show what &counts as ink", "Tint the painted pixels that are used more strongly"),

@@ -11,7 +11,7 @@ from inksplit.gui.desk import Desk
 from inksplit.gui.parts import Command, Tool, declared
 from inksplit.gui.shell.theme import icon
 
-MENUS = ("&File", "&Edit", "&Marks", "&Analysis", "&View", "&Help")
+MENUS = ("&File", "&Edit", "&Marks", "&Analysis", "&View", "&Bench", "&Help")
 # Each submenu's place in its menu.
 SUBMENUS = {"File/Open recent": 1, "File/Export other": 29, "View/Theme": 90, "View/Panels": 91}
 LAST = 85  # the place of any other
@@ -74,10 +74,10 @@ class Actions:
         return menus
 
     def fill(self, bar: QToolBar, which: str, widgets: dict[float, QWidget] | None = None) -> None:
-        """With the commands of the "top" or the "side" toolbar, and other `widgets` by their places."""
+        """With the commands of the "top", "side" or "view" toolbar, and other `widgets` by their places."""
         own = [(each.bar[1], each) for each in self.commands.values() if each.bar and each.bar[0] == which]
         entries = [(place, self.desk.actions[each.name]) for place, each in own]
-        bar.setIconSize(QSize(20, 20))
+        bar.setIconSize(QSize(16, 16) if which == "view" else QSize(20, 20))
         _fill(bar, [*entries, *((place, bar.addWidget(widget)) for place, widget in (widgets or {}).items())])
         for _, command in own:
             button = bar.widgetForAction(self.desk.actions[command.name])

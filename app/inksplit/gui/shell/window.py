@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMainWindow, QSizePolicy, QStackedWidget, QToolBar
 
 from inksplit.gui.desk import make_desk
 from inksplit.gui.dialogs import settings
-from inksplit.gui.parts import Command
+from inksplit.gui.parts import Command, refusing
 from inksplit.gui.shell import theme
 from inksplit.gui.shell.actions import Actions
 from inksplit.gui.shell.docks import Docks
@@ -43,6 +43,7 @@ class Window(QMainWindow):
         self.menus["View/Panels"].addAction("&Reset layout", self.docks.reset)
         self.statusBar().addPermanentWidget(self.workspace.readout)
         self.statusBar().addPermanentWidget(self.workspace.zoom)
+        self.statusBar().addPermanentWidget(self.workspace.views)
         self.setAcceptDrops(True)
         self._connect()
         self._restore()
@@ -62,7 +63,8 @@ class Window(QMainWindow):
 
     def _run(self, command: Command) -> None:
         self.workspace.canvas.let_go()  # a key pressed in mid-stroke must not carry the stroke further
-        command.run(self.desk)
+        with refusing(self.desk):
+            command.run(self.desk)
         self._follow()
 
     def _restore(self) -> None:
@@ -98,6 +100,7 @@ class Window(QMainWindow):
         self.commands.refresh()
         self._stack.setCurrentWidget(self.workspace if session.is_open else self.start)
         self.workspace.bar.setVisible(session.is_open)
+        self.workspace.views.setVisible(session.is_open)
         name = f"{(session.path or session.scan.path).name}[*] – " if session.is_open else "[*]"
         self.setWindowTitle(f"{name}{'Read-only – ' * bool(session.locked)}InkSplit")
         self.setWindowModified(session.unsaved)

@@ -1,12 +1,13 @@
 """The middle of the window while a case is open: the hint, the page and its toolbars."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QSpinBox, QToolBar, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QSpinBox, QSplitter, QToolBar, QWidget
 
 from inksplit.gui.canvas.canvas import Canvas
 from inksplit.gui.desk import Desk
 from inksplit.gui.kind_view import view_of
 from inksplit.gui.shell.actions import Actions
+from inksplit.gui.shell.beside import Beside
 from inksplit.gui.widgets import PROBLEM, described, plain_tip, text
 from inksplit.imaging.marks import WIDEST
 
@@ -40,6 +41,12 @@ class Workspace(QWidget):
         actions.fill(self.bar, "top", {40 + index: widget for index, widget in enumerate(widgets)})
         self.tools = QToolBar(orientation=Qt.Orientation.Vertical)
         actions.fill(self.tools, "side")
+        self.views = QToolBar()
+        actions.fill(self.views, "view")
+        self.beside, panes = Beside(desk), QSplitter(childrenCollapsible=False)
+        panes.addWidget(self.canvas)
+        panes.addWidget(self.beside)
+        panes.setSizes([1000, 1000])  # halves, whatever the width
 
         self.hint.setFixedHeight(2 * self.fontMetrics().lineSpacing() + 8)  # so that the page never jumps
         grid = QGridLayout(self)
@@ -47,7 +54,7 @@ class Workspace(QWidget):
         grid.setSpacing(0)
         grid.addWidget(self.hint, 0, 0, 1, 2)
         grid.addWidget(self.tools, 1, 0)
-        grid.addWidget(self.canvas, 1, 1)
+        grid.addWidget(panes, 1, 1)
         grid.setRowStretch(1, 1)
         desk.live.changed.connect(self._follow)
         desk.hand.changed.connect(self._show_width)

@@ -7,9 +7,11 @@ import numpy as np
 from PySide6.QtCore import QObject, Signal
 
 from inksplit.basics import Box, Size
+from inksplit.case.bench import Orientation, Point
+from inksplit.case.evidence import Id
 from inksplit.gui.kind_view import Draw
 from inksplit.gui.state.session import Session
-from inksplit.gui.state.viewport import CLOSEST, Point, Viewport, fitted, next_zoom
+from inksplit.gui.state.viewport import CLOSEST, Viewport, fitted, next_zoom
 
 ARRANGEMENTS = ("original", "result", "side", "wipe")
 
@@ -48,20 +50,35 @@ class Display(QObject):
         self.arrangement = "side"
         self.blinking = False
         self.wipe = 0.5
+        self.beside: tuple[Id, Id | None] | None = (
+            None  # a second page, and an analysis of it or its original
+        )
         self.viewport = Viewport()
         self.page_size: Size = (1, 1)
         self._pane: Size = (1, 1)
         self._fitting = True
         self._page: object = None
         session.changed.connect(self._follow)
+        session.opened.connect(lambda: self.set(beside=None))
 
     def _follow(self) -> None:
         session = self.session
         page = session.is_open and (session.page.evidence.sha256, session.page.number)
+        orientation = session.page.orientation if page else Orientation()
+        if orientation != self.viewport.orientation:
+            self.viewport = self.viewport.about(self._middle, self.viewport.scale, orientation)
+            self.frame(self._pane)
         if page != self._page:
             self._page, self.page_size = page, session.scan.size if page else (1, 1)
             self.restyle(stand_in=None)
             self.fit()
+
+    @property
+    def _middle(self) -> Point:
+        return self._pane[0] / 2, self._pane[1] / 2
+
+    def fitted(self, pane: Size) -> Viewport:
+        return fitted(pane, self.page_size, self.viewport.orientation)
 
     def set(self, **values: Any) -> None:
         for name, value in values.items():
@@ -85,12 +102,15 @@ class Display(QObject):
         self.moved.emit()
 
     def fit(self) -> None:
-        self.move_to(fitted(self._pane, self.page_size), fitting=True)
+        self.move_to(self.fitted(self._pane), fitting=True)
 
     def zoom(self, scale: float, about: Point | None = None) -> None:
-        least = min(fitted(self._pane, self.page_size).scale / 2, 1)
-        middle = self._pane[0] / 2, self._pane[1] / 2
-        self.move_to(self.viewport.zoomed(float(np.clip(scale, least, CLOSEST)), about or middle))
+        least = min(self.fitted(self._pane).scale / 2, 1)
+        self.move_to(
+            self.viewport.about(
+                about or self._middle, float(np.clip(scale, least, CLOSEST)), self.viewport.orientation
+            )
+        )
 
     def zoom_step(self, direction: int) -> None:
         self.zoom(next_zoom(self.viewport.scale, direction))

@@ -24,6 +24,7 @@ class Hand(QObject):
         self._ink: Id | None = None
         self._where: tuple[object, ...] = ()
         self._size = (0, 0)
+        self._selected: tuple[Id, int, int] | None = None  # the page, how many annotations it had, and which
         session.changed.connect(self._follow)
         session.opened.connect(self._begin)
 
@@ -49,8 +50,24 @@ class Hand(QObject):
         inks = [ink for ink, brush in in_use if brush == held]
         return next((ink for ink in inks if ink.id == self._ink), next(iter(inks), None))
 
+    @property
+    def selected(self) -> int | None:
+        """An index into the page's annotations. It lapses when one is added or taken away, as by Undo."""
+        page = self.session.page
+        return (
+            self._selected[2]
+            if self._selected and self._selected[:2] == (page.id, len(page.annotations))
+            else None
+        )
+
+    def select(self, index: int | None) -> None:
+        page = self.session.page
+        count = len(page.annotations)
+        self._selected = (page.id, count, index) if index is not None and index < count else None
+        self.changed.emit()
+
     def take_tool(self, name: str) -> None:
-        self.tool = name
+        self.tool, self._selected = name, None
         self.changed.emit()
 
     def take_brush(self, role: str | None, ink: Id | None = None) -> None:
@@ -63,7 +80,7 @@ class Hand(QObject):
 
     def _begin(self) -> None:
         """A page or analysis starts on the brush that the hint names."""
-        self.tool = "brush"
+        self.take_tool("brush")
         self.take_brush(brush.role if (brush := self.session.next_brush) else "paper")
 
     def _follow(self) -> None:

@@ -1,14 +1,19 @@
 """The brush, the rectangle and the lasso, and the crop, which is dragged out as a rectangle is."""
 
+import math
+
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from inksplit.case import edits
+from inksplit.case.bench import Annotation, Point
+from inksplit.drawing.bench import ToScreen
+from inksplit.engine import measuring
 from inksplit.engine.painting import Target, with_brush_ink, with_overpainting, with_stroke
 from inksplit.gui.canvas.view import outline
 from inksplit.gui.desk import Desk
-from inksplit.gui.parts import Drag, Pointer, Tool, ToScreen
+from inksplit.gui.parts import Drag, Pointer, Tool
 from inksplit.imaging.marks import Stroke
 
 SMALLEST_CROP = 4  # pixels; anything less is a click, which clears the crop
@@ -93,19 +98,31 @@ class Lassoing(Painting):
 
 
 class Boxing(Painting):
+    """The rectangle is upright in the view, however the page is turned."""
+
+    def corners(self) -> list[Point]:
+        ends = tuple((x + 0.5, y + 0.5) for x, y in (self.points[0], self.points[-1]))
+        box = Annotation("box", ends, slant=measuring.upright_slant(self.desk.session.page.orientation))
+        return [(x, y) for x, y in measuring.outline(box)[:4].tolist()]
+
     def draw(self, painter: QPainter, to_screen: ToScreen) -> None:
-        path = self.path(to_screen)
-        outline(painter, QRectF(path[0], path[-1]))
+        outline(painter, QPolygonF(list(map(to_screen, self.corners()))))
 
     def release(self) -> None:
-        self.paint(Stroke((self.points[0], self.points[-1]), shape="rectangle"))
+        if self.desk.session.page.orientation.is_square:
+            self.paint(Stroke((self.points[0], self.points[-1]), shape="rectangle"))
+        else:
+            self.paint(
+                Stroke(tuple((math.floor(x), math.floor(y)) for x, y in self.corners()), shape="lasso")
+            )
         self.finish()
 
 
 class Cropping(Boxing):
     def release(self) -> None:
-        corners = np.sort([self.points[0], self.points[-1]], axis=0) + np.array([[0], [1]])
-        (left, top), (right, bottom) = corners.clip(0, self.desk.session.scan.size).tolist()
+        pixels = np.floor(self.corners()).astype(int)
+        ends = np.array([pixels.min(0), pixels.max(0) + 1])
+        (left, top), (right, bottom) = ends.clip(0, self.desk.session.scan.size).tolist()
         large = min(right - left, bottom - top) > SMALLEST_CROP
         self.desk.session.change(crop=(left, top, right, bottom) if large else None)
 
