@@ -87,7 +87,7 @@ def test_the_heic_encoder_ends_the_build():
 @pytest.mark.skipif(not shutil.which("dpkg-query"), reason="notices on Linux come from dpkg")
 def test_the_notices_hold_each_kind_of_part():
     zlib = next(Path("/lib").glob("*/libz.so.1"))
-    shipped = [*entries("pi-heif-decoder", "*.libs/*"), *entries("pyside6-essentials", "libQt6Core.*")]
+    shipped = [*entries("pi-heif", "*.libs/*"), *entries("pyside6-essentials", "libQt6Core.*")]
     text = notices["review"]([*shipped, (zlib.name, str(zlib), "BINARY")])
     assert "libQt6Core.so.6, from PySide6_Essentials: LGPL-3.0-only" in text
     for words in (
