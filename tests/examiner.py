@@ -78,6 +78,10 @@ class Examiner:
             self.window.workspace.width_box.setValue(width)
         drag(self.canvas, self.at(points))
 
+    def drag(self, points):
+        drag(self.canvas, self.at(points))
+        self.settle()
+
     def labels(self):
         masks = [
             (self.session.kind.brushes.index(brush) + 1, mask) for _, brush, mask in self.session.painted

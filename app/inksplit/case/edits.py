@@ -164,6 +164,9 @@ def without_stale_records(before: Case, after: Case) -> Case:
 def with_superseded(before: Case, after: Case) -> Case:
     """The records that `before` had and `after` has not go into the history, with their inks and settings."""
     kept = [each.record for each in after.analyses]
+    kept += [
+        entry.work.analysis.record for entry in after.history if entry.event == "superseded" and entry.work
+    ]
     lost = [work for work in before.works if work.analysis.record and work.analysis.record not in kept]
     words = "a recorded result was replaced"
     return with_entries(after, *(Entry(now(), "superseded", words, page=w.page.id, work=w) for w in lost))

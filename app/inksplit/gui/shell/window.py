@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QEvent, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QSizePolicy, QStackedWidget, QToolBar
+from PySide6.QtWidgets import QMainWindow, QSizePolicy, QStackedWidget, QToolBar, QWidget
 
 from inksplit.gui.desk import make_desk
 from inksplit.gui.dialogs import settings
@@ -84,7 +84,9 @@ class Window(QMainWindow):
         """Style sheets and icons read the palette only when they are set."""
         for bar in self.findChildren(QToolBar):
             bar.setStyleSheet(theme.STYLE)
-        self.workspace.hint.setStyleSheet(self.workspace.hint.styleSheet())
+        for widget in self.findChildren(QWidget):
+            if widget.styleSheet():
+                widget.setStyleSheet(widget.styleSheet())
         self.commands.refresh(redraw=True)
 
     def _list_recent(self) -> None:

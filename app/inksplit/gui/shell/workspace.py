@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QSlider, QSpinBox, QSplitter,
 from inksplit.gui.canvas.canvas import Canvas
 from inksplit.gui.desk import Desk
 from inksplit.gui.kind_view import view_of
+from inksplit.gui.parts import Tool, declared
 from inksplit.gui.shell.actions import Actions
 from inksplit.gui.shell.beside import Beside
 from inksplit.gui.widgets import PROBLEM, described, plain_tip, text
@@ -19,6 +20,7 @@ class Workspace(QWidget):
         super().__init__()
         self.desk, display = desk, desk.display
         self.canvas, self.hint = Canvas(desk), text()
+        self._tools: dict[str, Tool] = {tool.name: tool for tool in declared("TOOLS")}
         self.readout, self.zoom = QLabel(), QLabel()
         self.width_box = described(
             QSpinBox(), "Brush size", "The brush's width in pixels of the scan ([ and ])"
@@ -58,6 +60,7 @@ class Workspace(QWidget):
         grid.setRowStretch(1, 1)
         desk.live.changed.connect(self._follow)
         desk.hand.changed.connect(self._show_width)
+        desk.hand.changed.connect(self._follow)
         display.hovered.connect(self._read_out)
         display.moved.connect(
             lambda: self.zoom.setText(f" {display.viewport.scale:.0%} " * desk.session.is_open)
@@ -71,6 +74,8 @@ class Workspace(QWidget):
     def _follow(self) -> None:
         if self.desk.session.is_open:
             words, problem = view_of(self.desk.session.analysis.kind).hint(self.desk)
+            if not (tool := self._tools[self.desk.hand.tool]).paints and not problem:
+                words = f"{tool.words.replace('&', '')}: {tool.tip[0].lower()}{tool.tip[1:]}."
             self.hint.setText(words)
             self.hint.setToolTip(plain_tip(words))
             if self.hint.styleSheet() != (style := PROBLEM if problem else HINT):

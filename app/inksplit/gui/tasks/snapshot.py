@@ -1,6 +1,5 @@
 """What is in view as one picture, drawn from the page's own pixels rather than the screen's."""
 
-import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -71,7 +70,9 @@ def _panel(shot: Shot, font: QFont, progress: Progress) -> QImage:
     )
     height, width = shown.rgb.shape[:2]
     size = max(width, height) // LETTERS_ACROSS
-    panel = QImage(max(width, height) + 2 * size, height + 7 * size, QImage.Format.Format_RGB32)
+    panel = QImage(
+        max(width, LETTERS_ACROSS * size // 2) + 2 * size, height + 7 * size, QImage.Format.Format_RGB32
+    )
     panel.fill(QColor("white"))
     font.setPixelSize(size)
     with QPainter(panel) as painter:
@@ -95,13 +96,16 @@ def _sheet(shots: list[Shot], font: QFont, progress: Progress) -> QImage:
     panels: list[QImage] = []
     for shot in shots:
         panels.append(_panel(shot, font, lambda share: progress((len(panels) + share) / len(shots))))
-    width, height = max(each.width() for each in panels), max(each.height() for each in panels)
-    columns = 1 if width > height else len(panels)
-    sheet = QImage(columns * width, math.ceil(len(panels) / columns) * height, QImage.Format.Format_RGB32)
+    sizes = np.array([(each.width(), each.height()) for each in panels])
+    along = int(sizes[0, 0] > sizes[0, 1])  # the axis on which they follow one another
+    starts = np.zeros_like(sizes)
+    starts[1:, along] = sizes[:-1, along].cumsum()
+    width, height = (starts + sizes).max(0).tolist()
+    sheet = QImage(width, height, QImage.Format.Format_RGB32)
     sheet.fill(QColor("white"))
     with QPainter(sheet) as painter:
-        for index, panel in enumerate(panels):
-            painter.drawImage(index % columns * width, index // columns * height, panel)
+        for (x, y), panel in zip(starts.tolist(), panels):
+            painter.drawImage(x, y, panel)
     return sheet
 
 
