@@ -8,6 +8,7 @@ from casework import analysed, case_of, labels_of
 from inksplit import api
 from inksplit.case import edits
 from inksplit.case.bench import Scale
+from inksplit.case.exhibit import Exhibit, Panel
 from inksplit.case.file import load_case, save_case
 from inksplit.case.undo import restored
 from inksplit.engine.export import provenance
@@ -119,3 +120,9 @@ def test_a_memo_forgets_the_least_recently_used_first():
 def test_a_whole_number_typed_either_way_gives_one_digest(shared):
     first, second = (shared.works[0].changed(levels=api.Levels(0, 1, gamma)) for gamma in (2, 2.0))
     assert first.digest == second.digest != shared.works[0].digest
+
+
+def test_an_exhibit_loses_the_panel_of_a_deleted_analysis(shared):
+    case = replace(shared, exhibits=(Exhibit(1, panels=(Panel(1), Panel(1, 1), Panel(1, 2))),))
+    rest = edits.without_analysis(case, case.analyses[1])
+    assert rest.exhibits[0].panels == (Panel(1), Panel(1, 1)) and rest.inks == case.inks

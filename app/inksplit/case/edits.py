@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from inksplit.basics import Refusal
 from inksplit.case.case import Case, Numbered, next_id
 from inksplit.case.evidence import Evidence, Id
+from inksplit.case.exhibit import Panel
 from inksplit.case.history import Entry, now
 from inksplit.case.page import Item, Page
 from inksplit.case.work import Analysis, Ink, Use
@@ -30,6 +31,18 @@ def unused(name: str, taken: Iterable[str]) -> str:
     """The name, with a number if it needs one to stand alone."""
     names = set(taken)
     return next(n for n in (name, *(f"{name} {i}" for i in range(2, len(names) + 2))) if n not in names)
+
+
+def _without_lost_panels(case: Case) -> Case:
+    """IDs are used again, so a panel of something that has gone would come to show something else."""
+
+    def is_there(panel: Panel) -> bool:
+        page = case.pages.get(panel.page)
+        captures = (None, *(capture.id for capture in page.captures)) if page else ()
+        return panel.capture in captures and panel.analysis in (None, *(each.id for each in case.analyses))
+
+    exhibits = (replace(each, panels=tuple(filter(is_there, each.panels))) for each in case.exhibits)
+    return replace(case, exhibits=tuple(exhibits))
 
 
 def new_case(evidence: Evidence, count: int) -> Case:
@@ -57,7 +70,9 @@ def without_item(case: Case, item: Item) -> Case:
         if not gone.issuperset(each.pages)
     )
     inks = tuple(replace(ink, paint=tuple(p for p in ink.paint if p.page not in gone)) for ink in case.inks)
-    return tidied(replace(case, items=drop(case.items, item.id), analyses=analyses, inks=inks))
+    used = {use.ink for analysis in analyses for use in analysis.uses}
+    inks = tuple(ink for ink in inks if ink.paint or ink.id in used)
+    return _without_lost_panels(replace(case, items=drop(case.items, item.id), analyses=analyses, inks=inks))
 
 
 def with_item(case: Case, item: Item) -> Case:
@@ -66,7 +81,7 @@ def with_item(case: Case, item: Item) -> Case:
 
 def with_page(case: Case, page: Page) -> Case:
     item = case.item_of(page.id)
-    return with_item(case, replace(item, pages=put(item.pages, page)))
+    return _without_lost_panels(with_item(case, replace(item, pages=put(item.pages, page))))
 
 
 def with_page_in(case: Case, page: Page, item: Id | None) -> Case:
@@ -95,6 +110,14 @@ def with_files(case: Case, change: Callable[[Evidence], Evidence]) -> Case:
 
 def with_analysis(case: Case, analysis: Analysis) -> Case:
     return replace(case, analyses=put(case.analyses, analysis))
+
+
+def without_analysis(case: Case, analysis: Analysis) -> Case:
+    """Inks that no other analysis uses go with it."""
+    others = drop(case.analyses, analysis.id)
+    own = {use.ink for use in analysis.uses} - {use.ink for each in others for use in each.uses}
+    inks = tuple(ink for ink in case.inks if ink.id not in own)
+    return _without_lost_panels(replace(case, analyses=others, inks=inks))
 
 
 def with_changes(case: Case, analysis: Analysis, **changes: Any) -> Case:
@@ -138,12 +161,6 @@ def with_copy(case: Case, analysis: Analysis) -> Case:
     uses = tuple(replace(use, ink=copies[use.ink]) for use in analysis.uses)
     name = analysis.name and unused(analysis.name, (each.name for each in case.analyses))
     return with_changes(case, analysis, id=next_id(case.analyses), uses=uses, name=name, record=None)
-
-
-def tidied(case: Case) -> Case:
-    """Without the inks that hold no paint and that nothing uses."""
-    used = {use.ink for analysis in case.analyses for use in analysis.uses}
-    return replace(case, inks=tuple(ink for ink in case.inks if ink.paint or ink.id in used))
 
 
 def with_entries(case: Case, *entries: Entry) -> Case:

@@ -49,4 +49,6 @@ def restored(then: Case, now: Case) -> Case:
             case = edits.with_item(case, replace(typed, pages=pages))
     for analysis in then.analyses:
         case = edits.with_changes(case, analysis, opinion=(now.analysis(analysis.id) or analysis).opinion)
-    return edits.with_files(case, lambda file: files.get(file.sha256, file))
+    return edits.with_files(
+        edits.without_stale_records(then, case), lambda file: files.get(file.sha256, file)
+    )

@@ -127,6 +127,7 @@ class Work:
             (
                 page.evidence.sha256,
                 page.number,
+                *[page.device.strip()] * (len(self.pages) > 1),  # it says whether pages can be compared
                 [each.basis for each in page.captures if each.id in analysis.bands.captures],
                 [(ink.id, ink.on(page.id)) for ink in self.inks],
             )

@@ -9,9 +9,11 @@ import msgspec
 
 from inksplit.basics import Progress, Refusal, unwatched
 from inksplit.case import edits
+from inksplit.case.capture import Bands
 from inksplit.case.case import Case, next_id
 from inksplit.case.evidence import Id
 from inksplit.case.work import Analysis, Work
+from inksplit.engine.reach import within_reach
 from inksplit.engine.result import Result
 from inksplit.engine.sources import Sources
 from inksplit.methods.cleaning.steps import Cleaning
@@ -86,7 +88,7 @@ def evaluate(work: Work, sources: Sources, progress: Progress = unwatched) -> Re
         raise Refusal(f"There is no view called {analysis.view}; choose from {', '.join(kind.views)}.")
     if not kind.cleanable and analysis.cleaning != Cleaning():
         raise Refusal("This analysis's error rates hold only for a scan as it is; turn cleaning off.")
-    return kind.evaluate(work, sources, progress)
+    return within_reach(kind.evaluate(work, sources, progress))
 
 
 def title_of(work: Work) -> str:
@@ -100,7 +102,9 @@ def is_begun(work: Work) -> bool:
 
 
 def new_analysis(case: Case, page: Id, kind: Kind) -> Analysis:
-    return Analysis(next_id(case.analyses), (page,), kind.key, next(iter(kind.views)))
+    """It looks at every capture that has been aligned to the page."""
+    bands = Bands(tuple(capture.id for capture in case.pages[page].captures if capture.alignment))
+    return Analysis(next_id(case.analyses), (page,), kind.key, next(iter(kind.views)), bands=bands)
 
 
 def as_kind(case: Case, analysis: Analysis, kind: Kind) -> Case:

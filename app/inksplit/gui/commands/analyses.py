@@ -47,13 +47,8 @@ def _rename(desk: Desk) -> None:
 
 
 def _delete(desk: Desk) -> None:
-    """Inks that no other analysis uses go with it."""
     session = desk.session
-    case = replace(session.case, analyses=edits.drop(session.case.analyses, session.place.analysis))
-    for ink in {use.ink for use in session.analysis.uses} - {
-        u.ink for each in case.analyses for u in each.uses
-    }:
-        case = edits.without_ink(case, ink)
+    case = edits.without_analysis(session.case, session.analysis)
     place = session.place_on(session.place.page, case)
     session.edit(case, analysis=place.analysis, step=place.step)
 

@@ -76,9 +76,8 @@ class DetailsPanel(QWidget):
 
     def _typed(self, name: str) -> None:
         owner, field, *_ = FIELDS[name]
-        self.session.write(
-            owner.put(self.session.case, replace(owner.of(self.session), **{field: self._words(name)}))
-        )
+        case, typed = self.session.case, replace(owner.of(self.session), **{field: self._words(name)})
+        self.session.write(edits.without_stale_records(case, owner.put(case, typed)))
 
     def _follow(self) -> None:
         if not self.session.is_open:
