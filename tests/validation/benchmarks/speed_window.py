@@ -26,7 +26,7 @@ sys.excepthook = lambda *error: (sys.__excepthook__(*error), os._exit(1))
 window.showNormal()
 window.resize(1920, 1080)
 user, canvas, now = Examiner(window), window.workspace.canvas, time.perf_counter
-dialogs.choose_target = lambda _, __, name, ___: Path(f"out{Path(name).suffix}")
+dialogs.choose_target = lambda _, __, name, ___: Path(f"out.{name}")
 dialogs.choose_files, dialogs.choose_folder = lambda *_: [Path("page.tif")], lambda *_: Path("batch")
 dialogs.ask, dialogs.ask_text, dialogs.show_lines = lambda *_: "Discard", lambda *_: "", lambda *_: None
 dialogs.tell = lambda _, words, *__: sys.excepthook(RuntimeError, RuntimeError(words), None)

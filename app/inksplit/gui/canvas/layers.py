@@ -72,8 +72,8 @@ def _covering(keys: set[Key]) -> Box:
 
 
 class Layers:
-    def __init__(self) -> None:
-        self.plain, self.marked, self.result = Tiles(), Tiles(), Tiles()
+    def __init__(self, result: Tiles) -> None:
+        self.plain, self.marked, self.result = Tiles(), Tiles(), result
         self._page: Prepared | None = None
         self._look, self._inverted = Look(), False
         self._paint: Paint = {}

@@ -1,19 +1,26 @@
 """A picture of the page, drawn from cached tiles. What a frame has no time for waits for the next."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from itertools import count
 
 import cv2
 import numpy as np
 from PySide6.QtGui import QImage
 
-from inksplit.basics import Array, Box
+from inksplit.basics import Array, Box, Progress
 from inksplit.gui.kind_view import Draw
 from inksplit.gui.state.viewport import Viewport
+from inksplit.gui.tasks.worker import Latest
 from inksplit.imaging.marks import TILE
 from inksplit.imaging.pyramid import Pyramid
+from inksplit.imaging.strips import CORES
 
 Key = tuple[int, int, int]  # level, column, row
+BATCH = 0.04  # seconds after which the tiles made so far are shown
+UNDRAWN = (90, 87, 85, 255)  # as the canvas is around the page
 COARSEST = 8  # a tile of marks shrinks to one pixel here
 
 
@@ -21,8 +28,27 @@ def level_for(scale: float, levels: int) -> int:
     return int(np.clip(np.floor(np.log2(1 / scale) + 0.25), 0, min(levels - 1, COARSEST)))
 
 
+def _tile(render: Draw, key: Key, box: Box) -> Array:
+    return cv2.cvtColor(render(box, 2 ** key[0]), cv2.COLOR_RGB2BGRA)
+
+
+def _tiles(render: Draw, boxes: dict[Key, Box], progress: Progress) -> dict[Key, Array]:
+    """As many as every core can make in one batch's time, and at least one on each."""
+    deadline = time.perf_counter() + BATCH
+
+    def make(index: int, key: Key) -> Array | None:
+        progress(0)
+        return _tile(render, key, boxes[key]) if index < CORES or time.perf_counter() < deadline else None
+
+    with ThreadPoolExecutor(CORES) as pool:
+        return {key: tile for key, tile in zip(boxes, pool.map(make, count(), boxes)) if tile is not None}
+
+
 class Tiles:
-    def __init__(self) -> None:
+    """Only the window's thread touches it. With a `lane`, tiles are made there, and `arrived` is told."""
+
+    def __init__(self, lane: Latest | None = None, arrived: Callable[[], None] = lambda: None) -> None:
+        self.lane, self._arrived = lane, arrived
         self._render: Draw | None = None
         self._sizes: list[tuple[int, ...]] = []
         self._tiles: dict[Key, Array] = {}  # BGRA, the least recently drawn first
@@ -34,6 +60,8 @@ class Tiles:
 
     def clear(self) -> None:
         self._render, self._tiles, self._fresh = None, {}, set()
+        if self.lane:
+            self.lane.drop()
 
     def show(self, page: Pyramid, render: Draw, changed: Iterable[tuple[int, int]] | None) -> None:
         """`changed` are the full-size tiles that differ from before, or None for all of them."""
@@ -48,23 +76,41 @@ class Tiles:
         width, height = self._sizes[level]
         return column * TILE, row * TILE, min((column + 1) * TILE, width), min((row + 1) * TILE, height)
 
-    def _make(self, key: Key) -> None:
-        assert self._render
-        self._tiles[key] = cv2.cvtColor(self._render(self._box(key), 2 ** key[0]), cv2.COLOR_RGB2BGRA)
-        self._fresh.add(key)
+    def _make(self, keys: list[Key], deadline: float) -> None:
+        """Some of these: here and now until the deadline, or else on the lane."""
+        render = self._render
+        assert render
+
+        def keep(tiles: dict[Key, Array]) -> None:
+            self._tiles |= tiles
+            if render is self._render:
+                self._fresh.update(tiles)
+
+        def receive(tiles: dict[Key, Array]) -> None:
+            keep(tiles)
+            self._arrived()
+
+        if not self.lane:
+            for key in keys:
+                keep({key: _tile(render, key, self._box(key))})
+                if time.perf_counter() > deadline:
+                    break
+        elif keys and not self.lane.busy:
+            self.lane.submit(partial(_tiles, render, {key: self._box(key) for key in keys}), receive)
 
     def _stand_in(self, key: Key) -> Array:
         """A tile that is not ready, enlarged from a coarser level."""
         level, column, row = key
-        top = min(len(self._sizes) - 1, COARSEST)
+        top, (left, upper, right, bottom) = min(len(self._sizes) - 1, COARSEST), self._box(key)
         for up in range(top - level + 1):
             width, height = self._sizes[level + up]
             parent = level + up, min(column >> up, (width - 1) // TILE), min(row >> up, (height - 1) // TILE)
             if parent in self._tiles:
                 break
         else:
-            self._make(parent)
-        left, upper, right, bottom = self._box(key)
+            if self.lane:
+                return np.full((bottom - upper, right - left, 4), UNDRAWN, np.uint8)
+            self._make([parent], 0)
         shrink = 0.5**up
         move = np.array(
             [[shrink, 0, left * shrink - parent[1] * TILE], [0, shrink, upper * shrink - parent[2] * TILE]]
@@ -81,10 +127,7 @@ class Tiles:
             for row in range(top // TILE, (bottom - 1) // TILE + 1)
             for column in range(left // TILE, (right - 1) // TILE + 1)
         ]
-        for key in (key for key in keys if key not in self._fresh):
-            self._make(key)
-            if time.perf_counter() > deadline:
-                break
+        self._make([key for key in keys if key not in self._fresh], deadline)
         mosaic = np.empty((bottom - top, right - left, 4), np.uint8)
         for key in keys:
             if key in self._tiles:

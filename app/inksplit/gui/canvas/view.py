@@ -16,8 +16,10 @@ from inksplit.gui.canvas.layers import Layers, captions
 from inksplit.gui.canvas.tiles import Tiles
 from inksplit.gui.desk import Desk
 from inksplit.gui.state.viewport import corners
+from inksplit.gui.tasks.worker import Latest
 
 BUDGET = 0.004  # seconds of a frame that may go on new tiles
+FRAME = 16  # ms
 GAP = 4
 SCALE_BAR = 120  # its greatest length
 SURROUND = QColor("#55575a")  # neutral in both themes, so that it tints nothing
@@ -36,7 +38,9 @@ class View(QWidget):
     def __init__(self, desk: Desk) -> None:
         super().__init__()
         self.desk, self.live, self.session, self.display = desk, desk.live, desk.session, desk.display
-        self.layers = Layers()
+        self._lane, self._again = Latest(self), QTimer(self, singleShot=True)
+        self._again.timeout.connect(self.update)
+        self.layers = Layers(Tiles(self._lane, self.update))  # a result can be slow, but paint must keep up
         self.unfinished = False
         self._stacked = False
         self._layout: object = None
@@ -137,7 +141,7 @@ class View(QWidget):
                 self.decorate(painter, pane)
                 self._paint_caption(painter, pane)
         if not final:
-            QTimer.singleShot(0, self, self.update)
+            self._again.start(FRAME if self._lane.busy else 0)
         if not final or event.region() == QRegion(self.rect()):
             self.unfinished = not final
 
