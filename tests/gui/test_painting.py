@@ -77,6 +77,14 @@ def test_one_drag_is_one_undo_and_restores_the_pixels_exactly(painted, qtbot):
     assert np.array_equal(api.pixels(painted.live.preview.result), after)
 
 
+def test_undo_shows_the_earlier_result_without_working_it_out_again(painted):
+    before = painted.live.preview
+    painted.stroke(1, [(20, 35), (90, 35)], 9)
+    painted.settle()
+    painted.actions["undo"].trigger()
+    assert painted.live.preview is before
+
+
 def test_one_fast_drag_is_an_unbroken_line_from_its_first_point(user, scan):
     user.open(scan)
     user.stroke(2, [(5, 7), (350, 200)], 1)
