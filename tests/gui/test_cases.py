@@ -122,7 +122,7 @@ def test_a_sample_opens_ready_painted_and_is_never_saved_over(user, qtbot, name)
     user.settle()
     assert user.live.preview.result and user.session.path is None
     if name == "addition":
-        assert user.panels["Finding"].widgets["compare"].headline.text() == "A colour difference was found"
+        assert user.panels["Finding"].widgets["compare"].headline.text() == "Difference found"
 
 
 def test_plots_an_exhibit_and_a_batch_are_written_and_logged(painted, talk, tmp_path, scan):

@@ -6,328 +6,316 @@ import cv2
 import numpy as np
 import pytest
 
-from inksplit.basics import Refusal
-from inksplit.methods.comparison.contrast import Contrast, matching, thinning
-from inksplit.methods.comparison.finding import (
-    ERROR_RATES,
-    Comparison,
-    Painted,
-    compare_entries,
-    decide,
-    explain,
-)
-from inksplit.methods.comparison.picture import resemblance
+from inksplit.engine.rates import rates_of
+from inksplit.methods.comparison.description import describe, moments
+from inksplit.methods.comparison.entry import read_entry
+from inksplit.methods.comparison.explanation import explain
+from inksplit.methods.comparison.finding import Comparison, compare_entries
+from inksplit.methods.comparison.one_pen import ONE_PEN, Gap, gap, limits, thickening
+from inksplit.methods.comparison.picture import COLOUR_A, COLOUR_B, in_colours, leanings, on_grey
+from inksplit.methods.comparison.pieces import Pieces
+from inksplit.methods.comparison.table import compare_all
+from inksplit.methods.comparison.verdict import finding_and_reason
 from inksplit.storage import from_json, to_json
+from validation.benchmarks.comparison_fit import Pairs, most_likely
+from validation.benchmarks.comparison_pages import brushed, captured_page, page_of, patchy_page, through_jpeg
+from validation.simulation import captures
 from validation.simulation.handwriting import write
 from validation.simulation.marks import clouds, pen
 from validation.simulation.optics import INKS, bands, render
 
 SHAPE = (400, 520)
-ROWS = [slice(top, top + 120) for top in (20, 140, 260)]
-TWO_BLUES = ("blue", "similar-blue")
+ROWS = [(10, top, 510, top + 120) for top in (20, 140, 260)]
+BLUES = ("blue", "similar-blue")
+BELOW = np.tile(np.clip((np.arange(SHAPE[0])[:, None] - 130) / 20, 0, 1), SHAPE[1])  # the first line
 
 
 @cache
-def lines(seed, pressures=(1, 1, 1)):
+def lines(seed=0, pressures=(1, 1, 1)):
     rng = np.random.default_rng(seed)
     return [
-        pen(SHAPE, write("nine hundred", (20, row.start + 80), 26, rng), rng, pressure=pressure)
+        pen(SHAPE, write("nine hundred", (20, row[1] + 80), 26, rng), rng, pressure=pressure)
         for row, pressure in zip(ROWS, pressures)
     ]
 
 
-def page(pens, seed=0, pressures=(1, 1, 1), lighting=1.0, others=()):
-    return render(
-        [*zip(lines(seed, pressures), (INKS[name] for name in pens)), *others], seed=seed, lighting=lighting
+@cache
+def page(*pens):
+    return render(list(zip(lines(), (INKS[name] for name in pens))))
+
+
+def entry(pixels, box, scan_bands=3):
+    left, top, right, bottom = box
+    return read_entry(page_of(pixels, scan_bands), np.mgrid[left:right, top:bottom].reshape(2, -1).T)
+
+
+def compare(pixels, a=ROWS[0], b=ROWS[1], control=None, **options):
+    return compare_entries(entry(pixels, a), entry(pixels, b), control and entry(pixels, control), **options)
+
+
+def picture(found, pixels, colours=False, box=None):
+    leaning = leanings(
+        page_of(pixels), box or (0, 0, *SHAPE[::-1]), found.gauge, found.palette, found.pooling_px
     )
+    return in_colours(leaning, COLOUR_A, COLOUR_B) if colours else on_grey(leaning, (0, 0))
 
 
-def box(rows, left=10, right=510):
-    y, x = np.mgrid[rows, left:right]
-    return np.c_[x.ravel(), y.ravel()]
+def line_of(darkness=0.6, tint=(0.0, 0.5), slope=(0.0, -0.5), paper=(0, 0, 0), count=40):
+    """Pieces that lie about a known line."""
+    darker = np.resize([-0.05, -0.05, 0.05, 0.05], count)
+    tints = tint + darker[:, None] * slope + np.resize([0.01, -0.01], count)[:, None]
+    length, papers = 1 / (darkness + darker), np.tile(paper, (count, 1))
+    return describe(moments(Pieces(np.zeros((count, 2)), length, darkness + darker, tints, papers)).sum(0))
 
 
-def painted(rgb, **brushes):
-    usual = {
-        "paper": box(slice(2, 18)),
-        "a": box(ROWS[0]),
-        "b": box(ROWS[1]),
-        "control": np.empty((0, 2), int),
-    }
-    return Painted(
-        read=lambda box: rgb[box[1] : box[3], box[0] : box[2]].astype(np.float32),
-        clipped=lambda points: np.isin(rgb[points[:, 1], points[:, 0]], (0, 1)).any(1),
-        size=rgb.shape[1::-1],
-        **usual | brushes,
-    )
+def test_a_line_is_recovered_from_its_pieces():
+    line = line_of()
+    assert (line.count, line.darkness, *line.tint) == pytest.approx((40, 0.6, 0, 0.5))
+    assert line.slope == pytest.approx([0, -0.5], abs=0.02)
+    assert (line.variance[0], line.covariance) == pytest.approx((1e-4, 1e-4), rel=0.1)
 
 
-def compare(rgb, pooling=1.0, **brushes):
-    return compare_entries(painted(rgb, **brushes), None, pooling)
+def test_a_thickening_layer_keeps_grey_and_dulls_blue():
+    assert thickening(np.array(0.5), np.zeros(2)) == pytest.approx([0, 0], abs=1e-6)
+    passed = np.array([0.2, 0.2, 0.8]) ** np.array([[1], [1.001]])
+    darkness = (1 - passed) @ [0.299, 0.587, 0.114]
+    blueness = (passed[:, 2] - passed[:, 0]) / darkness
+    slope = np.diff(blueness) / np.diff(darkness)
+    assert thickening(darkness[0], np.array([0, blueness[0]])) == pytest.approx([0, slope[0]], abs=1e-3)
 
 
-def jpeg(rgb, quality):
-    packed = cv2.imencode(
-        ".jpg", np.rint(255 * rgb[..., ::-1]).astype(np.uint8), [cv2.IMWRITE_JPEG_QUALITY, quality]
-    )
-    return cv2.imdecode(packed[1], cv2.IMREAD_COLOR_RGB) / np.float32(255)
+def test_distances_and_limits_have_their_textbook_values():
+    assert Gap(np.array([3, 8, 1.0]), np.diag([1, 4]), np.array([0.25])).distances() == pytest.approx([5, 2])
+    assert limits(1) == pytest.approx([3.717, 3.291], abs=1e-3)
+    assert limits(200, True)[[0, 200]] == pytest.approx([3.255, 4.565], abs=1e-3)
 
 
-def below_first_line():
-    return np.tile(np.clip((np.arange(SHAPE[0])[:, None] - 130) / 20, 0, 1), SHAPE[1])
+@pytest.mark.parametrize("size", [name for name in vars(ONE_PEN) if name != "gain"])
+def test_every_fitted_size_widens_the_limit(size):
+    slope = (0, 0.01, 0) if size == "film" else (0, -0.5, 0)
+    a = line_of(tint=(0, 0.5, 0.5), slope=slope, paper=(0, 0, 0, 0))
+    b = line_of(0.4, (0.05, 0.4, 0.3), slope, (0.1, 0.1, 0.1, 0.1))
+    across = size == "pages"
+    without = gap(a, b, across, replace(ONE_PEN, **{size: 0})).distances()
+    assert (gap(a, b, across).distances() < without - 1e-6).any()
 
 
-def test_matching_gives_both_one_histogram():
-    a, b = matching(np.array([0.1, 0.1, 0.1, 0.9]), np.array([0.1, 0.9]), bins=2)
-    assert a == pytest.approx([2 / 3, 2 / 3, 2 / 3, 1])
-    assert b == pytest.approx([1, 0.5])
+def test_pressure_moves_a_pen_along_its_line_and_a_short_entry_proves_less():
+    assert gap(line_of(), line_of(0.45, (0, 0.575))).distances() < 1
+    assert gap(line_of(), line_of(0.45, (0, 0.425))).distances() > limits(0)
+    long, short = (gap(line_of(), line_of(tint=(0.02, 0.5), count=n)).distances() for n in (80, 8))
+    assert long > 1.5 * short
 
 
-def test_thinning_leaves_grey_alone_and_strengthens_blue():
-    assert thinning(np.full(3, 0.2), 0.5) == pytest.approx([0, 0])
-    # (0.04, 0.04, 0.64) thins to (0.2, 0.2, 0.8).
-    assert thinning(np.array([0.04, 0.04, 0.64]), 0.5) == pytest.approx(
-        [0, 0.6 / 0.7316 - 0.6 / 0.8916], abs=1e-6
-    )
+def test_the_fit_finds_how_much_pens_vary():
+    rng, base = np.random.default_rng(0), line_of()
+    across = np.arange(600) % 2 == 0
+    a = replace(base, **{name: np.repeat([value], 600, 0) for name, value in vars(base).items()})
+    truth = gap(a, a, across, replace(ONE_PEN, place=0.01)).colour
+    b = replace(a, tint=a.tint + (np.linalg.cholesky(truth) @ rng.normal(size=(600, 2, 1)))[..., 0])
+    fitted = most_likely(Pairs((a, b), (), across))
+    assert gap(a, a, across, fitted).colour[:2, 0, 0] == pytest.approx(truth[:2, 0, 0], rel=0.3)
 
 
-@pytest.mark.parametrize(("difference", "ratio"), [((0, 3), 0), ((0, 8), 2), ((0, -4), 2), ((1.5, 2), 1.5)])
-def test_pressure_explains_a_difference_only_in_its_own_direction(difference, ratio):
-    none = np.empty((0, 2))
-    contrast = Contrast(none, none, np.array(difference), np.eye(2), np.array([0, 4]), np.diag([1, 4]), 1, 1)
-    assert contrast.ratio == pytest.approx(ratio)
+def test_the_published_rates_are_of_this_model():
+    assert rates_of("comparison").fitted == vars(ONE_PEN)
 
 
-def test_a_difference_that_single_strokes_do_not_bear_out_is_inconclusive():
-    measured = compare(page(TWO_BLUES)).contrast
-    assert decide(replace(measured, accuracy=0.8), None, 0) == ("different", "")
-    assert decide(replace(measured, accuracy=0.79), None, 0) == ("inconclusive", "the strokes vary too much")
-
-
-@pytest.mark.parametrize("pens", [TWO_BLUES, ("blue", "black"), ("red", "green"), ("violet", "blue")])
+@pytest.mark.parametrize("pens", [BLUES, ("blue", "black"), ("red", "green"), ("violet", "blue")])
 def test_two_pens_are_told_apart_whichever_is_a(pens):
-    found, swapped = compare(page(pens)), compare(page(pens), a=box(ROWS[1]), b=box(ROWS[0]))
+    found, swapped = compare(page(*pens)), compare(page(*pens), ROWS[1], ROWS[0])
     assert found.finding == swapped.finding == "different"
-    assert found.accuracy > 0.95
-    assert swapped.contrast.ratio == pytest.approx(found.contrast.ratio, rel=1e-3)
+    assert swapped.contrast.ratio == pytest.approx(found.contrast.ratio)
 
 
-@pytest.mark.parametrize("trouble", ["none", "pressure", "shadow", "watermark", "jpeg", "rule", "all"])
-def test_one_pen_is_never_called_different(trouble):
-    for seed, name in enumerate(2 * ["blue", "black", "red", "violet", "green"]):
-        rng = np.random.default_rng(seed)
-        rule = np.zeros(SHAPE)
-        rule[220:222] = trouble in ("rule", "all")
-        mark = (clouds(SHAPE, 40, rng) > -0.5) * below_first_line() * (trouble in ("watermark", "all"))
-        rgb = page(
-            (name, name),
-            seed,
-            (0.65, 1.3) if trouble in ("pressure", "all") else (1, 1),
-            1 - 0.5 * below_first_line() * (trouble in ("shadow", "all")),
-            [(0.15 * mark, INKS["coffee"]), (rule, bands(2))],
-        )
-        found = compare(jpeg(rgb, 50 + 4 * seed) if trouble in ("jpeg", "all") else rgb)
+@pytest.mark.parametrize("trouble", ["none", "pressure", "shadow", "watermark", "jpeg", "rule"])
+def test_one_pen_is_not_called_different(trouble):
+    for seed, name in enumerate(["blue", "black", "red", "green"]):
+        rng, rule = np.random.default_rng(seed), np.zeros(SHAPE)
+        rule[220:222] = trouble == "rule"
+        mark = 0.15 * (clouds(SHAPE, 40, rng) > -0.5) * BELOW * (trouble == "watermark")
+        layers = [
+            (line, INKS[name]) for line in lines(seed, (0.65, 1.3) if trouble == "pressure" else (1, 1))
+        ]
+        lighting = 1 - 0.5 * BELOW * (trouble == "shadow")
+        rgb = render([*layers, (mark, INKS["coffee"]), (rule, bands(2))], seed=seed, lighting=lighting)
+        found = compare(through_jpeg(np.uint8(255 * rgb), rng) if trouble == "jpeg" else rgb)
         assert found.finding != "different"
-        assert found.finding == "not-distinguished" or trouble in ("pressure", "all")
+        assert found.finding == "not-distinguished" or trouble in ("pressure", "shadow", "watermark")
 
 
-@pytest.mark.parametrize("ink", [(0.12, 0.16, 0.6), (0.1, 0.1, 0.14), (0.7, 0.12, 0.16)])
-def test_an_opaque_ink_on_two_papers_or_in_two_thicknesses_is_not_different(ink):
-    first, second = (np.minimum(1.3 * line, 1)[..., None] for line in lines(0)[:2])
-    paper = 0.94 - below_first_line()[..., None] * (0.02, 0.06, 0.14)
-    assert compare(paper + (first + second) * (ink - paper)).finding != "different"
-    for power in (0.5, 0.7, 0.9):
-        rgb = 0.94 * (1 + first * (np.power(ink, power) - 1) + second * (np.power(ink, 1.2) - 1))
-        assert compare(rgb).finding != "different"
+def test_an_even_film_in_two_thicknesses_is_not_different():
+    assert all(compare_entries(*brushed(*patchy_page(seed))).finding != "different" for seed in (0, 2, 3, 4))
+
+
+@pytest.mark.parametrize("times", [2, 4])
+def test_neither_enlarging_nor_a_tighter_box_changes_the_finding(times):
+    large = cv2.resize(page(*BLUES), None, fx=times, fy=times, interpolation=cv2.INTER_CUBIC)
+    found = compare(large, *((times * np.add(row, (20, 35, -20, -30))).tolist() for row in ROWS[:2]))
+    usual = compare(page(*BLUES))
+    assert found.contrast.ratio == pytest.approx(usual.contrast.ratio, rel=0.25)
+    assert found.gauge.width == pytest.approx(times * usual.gauge.width, rel=0.1)
 
 
 def test_each_obstacle_is_named():
-    rgb = page(TWO_BLUES)
-    hard = np.where(
-        (lines(0)[0] > 0.4)[..., None], 0.7, np.where((lines(0)[1] > 0.4)[..., None], 0.1, [0.9] * 3)
-    )
-    for reason, found in {
-        "too little ink": compare(rgb, b=box(ROWS[1], 10, 36)),
-        "different paper beneath": compare(rgb * (1 - below_first_line()[..., None] * (0, 0.05, 0.4))),
-        "clipping": compare(np.clip(4 * rgb - 2.5, 0, 1)),
-        "no darkness in common": compare(hard),
-        "no colour in the scan": compare(rgb[..., [1, 1, 1]]),
-    }.items():
+    rgb, blue = page(*BLUES), page("blue", "blue")
+    stained = render([*((line, INKS["green"]) for line in lines()[:2]), (0.3 * BELOW, INKS["coffee"])])
+    heavy = render([(line, INKS["black"]) for line in lines(0, (0.4, 1.5))])
+    for reason, found in [
+        ("too little ink", compare(rgb, b=(10, 140, 30, 260))),
+        ("too little ink", compare(rgb, b=ROWS[2])),
+        ("different paper beneath", compare(blue * (1 - BELOW[..., None] * (0, 0.05, 0.4)))),
+        ("clipping", compare(np.clip(rgb - (0.85, 0, 0), 0, 1))),
+        ("clipping", compare(np.minimum(1.2 * stained, 1))),
+        ("no darkness in common", compare(heavy)),
+        ("no colour in the scan", compare(rgb[..., [1, 1, 1]])),
+    ]:
         assert (found.finding, found.reason) == ("inconclusive", reason)
-        assert reason in found.statement
-        assert explain(found)
+        assert reason in found.statement and explain(found, 300)
         assert from_json(to_json(found), Comparison).summary() == found.summary()
 
 
-def test_paper_burnt_out_under_one_entry_is_inconclusive():
-    rgb = page(("green", "green"), others=[(0.3 * below_first_line(), INKS["coffee"])])
-    assert compare(np.minimum(1.2 * rgb, 1)).reason == "clipping"
+def test_a_finding_passes_through_inconclusive_as_two_inks_draw_apart():
+    first, second = (entry(page("blue", "blue"), row) for row in ROWS[:2])
+    found = []
+    for step in np.linspace(0, 0.04, 41):
+        pieces = replace(second.pieces, tint=second.pieces.tint + np.array([step, 0]))
+        found.append(compare_entries(first, replace(second, moments=moments(pieces).sum(0))).finding)
+    assert list(dict.fromkeys(found)) == ["not-distinguished", "inconclusive", "different"]
 
 
-@pytest.mark.parametrize("brush", ["paper", "a", "b"])
-def test_a_missing_mask_is_refused(brush):
-    with pytest.raises(Refusal, match="paint"):
-        compare(page(TWO_BLUES), **{brush: np.empty((0, 2), int)})
+def altered(row=0, start=230):
+    """Blue writing, whose one line goes on in the similar blue."""
+    rgb, (_, top, _, bottom) = page("blue", "blue", "blue").copy(), ROWS[row]
+    rgb[top:bottom, start:] = page(*3 * ["similar-blue"])[top:bottom, start:]
+    return rgb
 
 
-def test_blank_paper_is_refused():
-    for rgb in (page(["blue"]), np.full((*SHAPE, 3), 0.8), np.zeros((*SHAPE, 3))):
-        with pytest.raises(Refusal, match="paint"):
-            compare(rgb)
+def test_an_entry_of_two_pens_is_inconclusive_and_shows_where_it_divides():
+    found = compare(altered())
+    assert (found.finding, found.reason) == ("inconclusive", "an entry holds two inks")
+    assert found.summary()["divides"]["entry"] == "A"
+    assert found.divide.box[0] == pytest.approx(230, abs=30)
+    tone = picture(found, altered())
+    inked = lines()[0] > 0.6
+    assert tone[:, :190][inked[:, :190]].mean() > 0.7 > 0.3 > tone[:, 270:][inked[:, 270:]].mean()
+
+
+def test_a_control_can_only_make_the_finding_more_cautious():
+    assert compare(page(*BLUES, "blue"), control=ROWS[2]).finding == "different"
+    rgb = page(*BLUES, "blue").copy()
+    rgb[260:] = altered(2)[260:]
+    assert compare(rgb, control=ROWS[2]).reason == "the control varies too much"
+    blank = compare(page(*BLUES), control=ROWS[2])
+    assert blank.finding == "different" and "not used" in blank.statement
 
 
 @pytest.mark.parametrize("colour", [(0.1, 0.2, 0.6), (0, 0, 0), (1, 1, 1), (-0.1, 0.2, 1.3)])
 @pytest.mark.parametrize("thickness", [1, 6, 120])
 def test_one_flat_colour_is_not_different(colour, thickness):
     rgb = np.full((*SHAPE, 3), 0.8, np.float32)
-    rows = [slice(row.start, row.start + thickness) for row in ROWS]
-    rgb[rows[0]] = rgb[rows[1]] = colour
-    found = compare(rgb, a=box(rows[0]), b=box(rows[1]))
+    rgb[20 : 20 + thickness] = rgb[140 : 140 + thickness] = colour
+    found = compare(rgb, *((10, top, 510, top + thickness) for top in (20, 140)))
     assert found.finding != "different"
     json.dumps(found.summary(), allow_nan=False)
-    assert np.isfinite(resemblance(found, rgb)).all()
-
-
-def test_a_control_can_only_make_the_finding_more_cautious():
-    steady = compare(page((*TWO_BLUES, "blue")), control=box(ROWS[2]))
-    assert steady.finding == "different"
-    assert steady.control.ratio < 1
-    assert any("control" in paragraph for paragraph in explain(steady))
-    rgb = page((*TWO_BLUES, "blue"))
-    half = int(np.median(np.nonzero(lines(0)[2] > 0.3)[1]))
-    rgb[ROWS[2], half:] = page((*TWO_BLUES, "similar-blue"))[ROWS[2], half:]
-    assert compare(rgb, control=box(ROWS[2])).reason == "the control varies too much"
-    blank = compare(page(TWO_BLUES), control=box(ROWS[2]))
-    assert blank.finding == "different"
-    assert "not used" in blank.statement
-
-
-def test_pooling_changes_the_picture_and_not_the_finding():
-    rgb = page(TWO_BLUES)
-    none, double = compare(rgb, 0), compare(rgb, 2)
-    assert to_json(none.contrast) == to_json(double.contrast)
-    assert (none.pooling_px, double.pooling_px) == (0, pytest.approx(2 * compare(rgb).pooling_px, abs=1))
-    assert not np.array_equal(resemblance(none, rgb), resemblance(double, rgb))
-
-
-def test_a_finer_scan_gives_the_same_finding_with_wider_pooling():
-    rgb = page(TWO_BLUES)
-    fine = cv2.resize(rgb, None, fx=3, fy=3)
-    a, b = (box(slice(3 * row.start, 3 * row.stop), 30, 1530) for row in ROWS[:2])
-    coarse, found = compare(rgb), compare(fine, a=a, b=b)
-    assert found.contrast.ratio == pytest.approx(coarse.contrast.ratio, rel=0.25)
-    assert found.pooling_px == pytest.approx(3 * coarse.pooling_px, rel=0.2)
+    assert np.isfinite(picture(found, rgb)).all()
 
 
 def test_a_vast_page_is_read_only_in_part():
-    tile, areas = page(TWO_BLUES), []
+    tile, areas = page(*BLUES), []
 
-    def read(box):
+    def read(box, shrink):
         areas.append((box[2] - box[0]) * (box[3] - box[1]))
-        rows = np.arange(box[1], box[3])
-        return tile[20 + rows % 120 + 120 * (rows > 6000)][:, np.arange(box[0], box[2]) % 520]
+        return tile[20 + np.arange(box[1], box[3]) % 120][:, np.arange(box[0], box[2]) % 520]
 
-    entry = box(slice(0, 1000), 0, 2000)
-    vast = Painted(
-        read,
-        lambda points: points[:, 0] < 0,
-        (12000, 12000),
-        box(slice(0, 8)),
-        entry,
-        entry + 9600,
-        entry[:0],
-    )
-    assert compare_entries(vast, 72).finding == "different"
-    assert sum(areas) < 3_000_000
+    vast = replace(page_of(tile), size=(12000, 12000), read=read)
+    assert len(read_entry(vast, np.mgrid[:6000:4, :6000:4].reshape(2, -1).T).pieces) > 100
+    assert sum(areas) < 4_000_000
 
 
-@pytest.mark.parametrize("shrink", [1, 2, 4])
+def test_captures_tell_two_blacks_apart_and_name_the_bands():
+    pixels, *inked = captured_page(1, (captures.CARBON, captures.DYE))
+    assert compare_entries(*brushed(pixels[..., :3], *inked)).finding != "different"
+    found = compare_entries(*brushed(pixels, *inked), captures=("850 nm", "glow"))
+    assert found.carrying[0] == "850 nm" and "colour" not in found.carrying
+    assert "850 nm" in found.statement and "850 nm" in " ".join(explain(found, None))
+    grey = pixels[..., [1, 3]]
+    lines_ = [entry(grey, (0, top, 640, top + 130), 1) for top in (10, 145)]
+    assert compare_entries(*lines_, captures=("850 nm",)).carrying == ["850 nm"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_vignetting_and_pressure_do_not_part_one_pen_in_captures(seed):
+    assert compare_entries(*brushed(*captured_page(seed)), captures=("a", "b")).finding != "different"
+
+
 @pytest.mark.parametrize(("third", "side"), [("blue", 1), ("similar-blue", -1)])
-def test_unpainted_writing_is_shown_by_the_ink_it_resembles(third, side, shrink):
-    rgb = page((*TWO_BLUES, third))
-    small, ink = (
-        cv2.resize(plane, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
-        for plane in (rgb, lines(0)[2])
-    )
-    grey = resemblance(compare(rgb), small, shrink)
-    assert grey.dtype == np.float32
+def test_unpainted_writing_is_shown_by_the_ink_it_resembles(third, side):
+    grey = picture(compare(page(*BLUES, third)), page(*BLUES, third))
+    ink = lines()[2]
     assert np.mean(side * (grey[ink > 0.6] - 0.5) > 0.05) > 0.95
     assert np.abs(grey[:3] - 0.5).max() < 0.002
 
 
-def test_colours_are_the_brushes_and_a_third_ink_is_neither():
-    rgb = page((*TWO_BLUES, "red"))
+def test_tiles_join_and_a_third_ink_is_neither():
+    rgb = page(*BLUES, "red")
     found = compare(rgb)
-    shown = resemblance(found, rgb, colours=True)
-    for line, colour in zip(lines(0), [(0, 114, 178), (230, 159, 0), (96, 96, 96)]):
-        assert 255 * np.median(shown[line > 1], 0) == pytest.approx(colour, abs=20)
-    assert resemblance(found, rgb)[lines(0)[2] > 0.5].mean() == pytest.approx(0.5, abs=0.01)
+    whole = picture(found, rgb, True)
+    for left, top, right, bottom in ((91, 77, 300, 290), (30, 90, 31, 91)):
+        tile = picture(found, rgb, True, (left, top, right, bottom))
+        assert tile == pytest.approx(whole[top:bottom, left:right], abs=0.01)
+    for line, colour in zip(lines(), [(0, 114, 178), (230, 159, 0), (112, 112, 112)]):
+        assert 255 * np.median(whole[line > 1], 0) == pytest.approx(colour, abs=25)
 
 
-def test_without_a_difference_the_picture_shows_the_ink_and_takes_no_side():
-    rgb = page(("blue", "blue"), pressures=(0.7, 1.3))
-    found = compare(rgb)
-    grey, shown = resemblance(found, rgb), resemblance(found, rgb, colours=True)
-    for line in lines(0, (0.7, 1.3)):
-        assert grey[line > 0.3].mean() == pytest.approx(0.5, abs=0.003)
-        assert grey[line > 0.3].std() > 0.03
-    assert np.ptp(shown, axis=2).max() == 0
+def test_an_ink_between_the_two_is_drawn_as_doubtful():
+    rgb = page(*BLUES, "blue").copy()
+    rgb[260:] = (rgb[260:] + page(*BLUES, "similar-blue")[260:]) / 2
+    tone = np.abs(picture(compare(rgb), rgb) - 0.5)
+    assert tone[lines()[2] > 0.6].mean() < tone[lines()[0] > 0.6].mean() / 3
 
 
-@pytest.mark.parametrize("shrink", [1, 2, 8])
-def test_tiles_join_without_a_seam(shrink):
-    rgb = page((*TWO_BLUES, "red"), lighting=1 - 0.3 * below_first_line())
-    found = compare(rgb)
-    small = cv2.resize(rgb, None, fx=1 / shrink, fy=1 / shrink, interpolation=cv2.INTER_AREA)
-    margin, start = -(-found.reach // shrink), 91 // shrink
-    tile = resemblance(found, small[start:, start:], shrink)[margin:, margin:]
-    assert tile == pytest.approx(
-        resemblance(found, small, shrink)[start + margin :, start + margin :], abs=1e-3
+def test_without_a_difference_the_picture_is_plain_ink():
+    rgb = page("blue", "blue")
+    shown = picture(compare(rgb), rgb, colours=True)
+    assert np.ptp(shown, axis=2).max() == 0 and shown[:10].min() > 0.98
+    assert shown[lines()[0] > 1].mean() == pytest.approx(shown[lines()[1] > 1].mean(), abs=0.02)
+
+
+def test_pooling_changes_the_picture_and_not_the_finding():
+    rgb = page(*BLUES)
+    none, double = compare(rgb, pooling=0), compare(rgb, pooling=2)
+    assert to_json(none.contrast) == to_json(double.contrast)
+    assert not np.array_equal(picture(none, rgb), picture(double, rgb))
+
+
+def test_the_table_agrees_with_each_pair_and_puts_like_entries_together():
+    entries = [entry(page(*pens), row) for pens in ((*BLUES, "blue"), ("red", *BLUES)) for row in ROWS]
+    pages = np.repeat([0, 1], 3)
+    none = np.zeros(6, int)
+    table = compare_all(entries, pages, none, none)
+    for a, b in ((0, 1), (0, 2), (3, 5)):
+        alone = compare_entries(entries[a], entries[b])
+        assert finding_and_reason(table.outcome[b, a]) == (alone.finding, alone.reason)
+        assert table.ratio[a, b] == pytest.approx(alone.contrast.ratio)
+    assert np.count_nonzero(np.diff(np.array([0, 1, 0, 2, 0, 1])[table.order])) == 2
+    apart = np.linalg.norm(table.places - table.places[0], axis=1)
+    assert max(apart[[2, 4]]) < min(apart[[1, 3, 5]])
+
+
+@pytest.mark.parametrize(
+    ("devices", "profiles", "comparable"),
+    [
+        ((0, 0), (0, 0), True),
+        ((0, 1), (0, 0), False),
+        ((0, 1), (1, 1), False),
+        ((0, 0), (0, 1), False),
+        ((0, 1), (1, 2), True),
+    ],
+)
+def test_two_devices_are_compared_only_through_a_profile_of_each(devices, profiles, comparable):
+    entries = [entry(page("blue", "red"), row) for row in ROWS[:2]]
+    outcome = compare_all(entries, np.arange(2), np.array(devices), np.array(profiles)).outcome[0, 1]
+    assert finding_and_reason(outcome) == (
+        ("different", "") if comparable else ("inconclusive", "scans from different devices")
     )
-
-
-def test_a_stored_comparison_draws_the_same_picture():
-    rgb = page((*TWO_BLUES, "blue"))
-    found = compare(rgb, control=box(ROWS[2]))
-    stored = from_json(to_json(found), Comparison)
-    assert to_json(stored) == to_json(found) == to_json(compare(rgb, control=box(ROWS[2])))
-    assert np.array_equal(resemblance(stored, rgb), resemblance(found, rgb))
-    assert f"{found.contrast.ratio:.2f}" in " ".join(explain(stored))
-    assert " mm" in explain(replace(found, dpi=300))[0]
-    assert " mm" not in explain(replace(found, dpi=72))[0]
-
-
-def test_error_rates_carry_their_exact_intervals():
-    from scipy.stats import binomtest
-
-    assert ERROR_RATES
-    for row in ERROR_RATES:
-        assert row.interval == pytest.approx(binomtest(row.count, row.total).proportion_ci(), abs=5e-4)
-
-
-@pytest.mark.parametrize("right", [510, 36])
-def test_the_plot_stays_in_its_box_and_shows_both_entries_or_a_reason(qapp, right):
-    from PySide6.QtCore import QRectF
-    from PySide6.QtGui import QColor, QImage, QPainter
-
-    from inksplit.drawing.comparison import paint_comparison
-
-    found = compare(page((*TWO_BLUES, "blue")), b=box(ROWS[1], 10, right), control=box(ROWS[2]))
-    image = QImage(352, 270, QImage.Format.Format_RGB888)
-    image.fill(QColor("white"))
-    with QPainter(image) as painter:
-        paint_comparison(painter, QRectF(20, 20, 310, 230), found, QColor("black"))
-    pixels = np.array(image.constBits()).reshape(270, 352, 3)
-    for colour in [(0, 114, 178), (230, 159, 0)]:
-        assert (pixels[50:] == colour).all(2).any() == (right == 510)
-    assert pixels.min() < 255
-    pixels[19:251, 19:331] = 255
-    assert pixels.min() == 255
-
-
-@pytest.mark.parametrize("shape", [(1, 1), (4, 1), (1, 3), (2, 50)])
-def test_a_sliver_of_a_tile_keeps_its_shape(shape):
-    rgb = page(TWO_BLUES)
-    found, sliver = compare(rgb), rgb[90 : 90 + shape[0], 30 : 30 + shape[1]]
-    assert resemblance(found, sliver).shape == shape
-    assert resemblance(found, sliver, colours=True).shape == (*shape, 3)

@@ -50,3 +50,13 @@ def test_an_unknown_view_and_an_empty_area_are_refused(colours):
         fit_survey(colours).show("infrared", colours)
     with pytest.raises(Refusal, match="larger area"):
         fit_survey(colours[:0])
+
+
+@pytest.mark.parametrize(("scan_bands", "bands"), [(1, 1), (1, 2), (3, 4), (3, 40)])
+def test_components_use_every_band(scan_bands, bands):
+    colours = np.random.default_rng(0).normal(0.8, 0.005, (5000, bands))
+    colours[:500, -1] -= 0.3  # an ink that only the last band shows
+    survey = fit_survey(colours, scan_bands)
+    assert all(survey.show(key, colours).shape == (5000, 3) and explain(survey, key) for key in SURVEY)
+    first = survey.show("pc1", colours)
+    assert first[:500].max() < 0.2 < 0.8 < first[500:].min()

@@ -18,7 +18,6 @@ from inksplit.case.history import exported
 from inksplit.case.work import Levels
 from inksplit.colour.colorimetry import lab_to_wide
 from inksplit.methods.cleaning.steps import Cleaning
-from inksplit.methods.comparison.finding import ERROR_RATES
 from inksplit.profiles.build import calibrate
 from inksplit.report import report
 from inksplit.report.pdf import write_report
@@ -149,7 +148,7 @@ def test_other_kinds_of_analysis_and_unfinished_ones(tmp_path):
     )
     text = " ".join(texts(reported(case)))
     wanted = [result_of(case).comparison.statement, "95% interval", "not the finding"]
-    wanted += [f"{rate.count} of {rate.total}" for rate in ERROR_RATES]
+    wanted += [f"{rate.count} of {rate.total}" for rate in result_of(case).rates]
     wanted += ["principal component 2", "matched filter", "Unfinished"]
     assert [each for each in wanted if each not in text] == []
 

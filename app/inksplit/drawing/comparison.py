@@ -2,14 +2,13 @@
 
 import math
 
-import cv2
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen, QPolygonF
 
 from inksplit.basics import Array
+from inksplit.methods.comparison.finding import Comparison
 from inksplit.methods.comparison.picture import COLOUR_A, COLOUR_B
-from inksplit.methods.comparison.result import Comparison
 
 CENTRED = Qt.AlignmentFlag.AlignCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -19,11 +18,10 @@ CIRCLE = np.array(
     [(math.cos(turn), math.sin(turn)) for turn in np.linspace(0, 2 * math.pi, 48, endpoint=False)]
 )
 TRIANGLE = np.array([(0, -1.3), (1.2, 0.8), (-1.2, 0.8)])
-SQUARE = 0.75 * np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
 
 
 def paint_comparison(painter: QPainter, rect: QRectF, comparison: Comparison, ink: QColor) -> None:
-    """Each small mark is a stretch of stroke. One pen would leave B's mean inside the dashed outline."""
+    """Each small mark is a piece of stroke. One pen would leave B's mean inside the dashed outline."""
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(ink)
@@ -38,14 +36,8 @@ def paint_comparison(painter: QPainter, rect: QRectF, comparison: Comparison, in
         ("A", 100 * contrast.a, QColor(COLOUR_A), CIRCLE),
         ("B", 100 * contrast.b, QColor(COLOUR_B), TRIANGLE),
     ]
-    if comparison.control:
-        clouds.append(("Control", 100 * comparison.control.stretches, faded(ink, 150), SQUARE))
-    means = 50 * np.array([contrast.difference, -contrast.difference])
-    ellipse = means[0] + 100 * CIRCLE @ np.linalg.cholesky(contrast.limit).T
-
-    swept = np.vstack([ellipse, ellipse - 100 * contrast.pressure]).astype(np.float32)
-    outline = cv2.convexHull(swept)[:, 0]
-
+    means = 50 * np.array([contrast.difference[:2], -contrast.difference[:2]])
+    outline = means[0] + 100 * CIRCLE @ np.linalg.cholesky(contrast.limit).T
     everything = np.vstack([outline, means, *(points for _, points, _, _ in clouds)])
     spare = 0.07 * np.ptp(everything, axis=0)
     low, high = everything.min(0) - spare, everything.max(0) + spare
@@ -147,10 +139,10 @@ def axes(
     painter.setPen(ink)
     unclipped = CENTRED | Qt.TextFlag.TextDontClip
     painter.drawText(
-        QRectF(frame.left(), rect.bottom() - line, frame.width(), line), unclipped, "Red − green (% of paper)"
+        QRectF(frame.left(), rect.bottom() - line, frame.width(), line), unclipped, "Redness (%)"
     )
     painter.save()
     painter.translate(rect.left(), frame.bottom())
     painter.rotate(-90)
-    painter.drawText(QRectF(0, 0, frame.height(), line), unclipped, "Blue − yellow (%)")
+    painter.drawText(QRectF(0, 0, frame.height(), line), unclipped, "Blueness (%)")
     painter.restore()

@@ -1,114 +1,193 @@
-"""Error rates on seeded simulated pages.
+"""Fit the model of how one pen varies, and measure the error rates of comparisons and ink maps.
 
-python -m validation.benchmarks.comparison [PAGES [FIRST_SEED]]
+    cd tests; python -m validation.benchmarks.comparison FOLDER --source "whose pens" -o ../resources/rates
+
+FOLDER holds scans from one device, and entries.csv with a row for each entry:
+
+    scan,left,top,right,bottom,pen,colour,paper
+
+Two pens are paired only if they have one `colour`. Rows with one `paper` are on like paper. Give each pen at
+least two entries on a page, and some pages in common with other pens. Every real pair is judged by a model
+fitted without either of its pens. To adopt the fit, copy `fitted` from the output into `one_pen.ONE_PEN`.
 """
 
-import sys
-from collections import Counter
+import argparse
+import csv
+from dataclasses import asdict, replace
 from functools import partial
+from itertools import combinations, groupby
+from pathlib import Path
 
-import cv2
 import numpy as np
 
-from inksplit.basics import Array
-from inksplit.methods.comparison.finding import Painted, compare_entries
-from validation.simulation.handwriting import write
-from validation.simulation.marks import clouds, pen
-from validation.simulation.optics import AGED_PAPER, CAMERA, INKS, SCANNER, WHITE_PAPER, render
+from inksplit.engine.rates import Rates, rates_of
+from inksplit.engine.writing import ACROSS_PAGES, CAPTURES, ONE_PAGE, ONE_PEN_PAIRS, TWO_PEN_PAIRS
+from inksplit.imaging.read import read_scan
+from inksplit.methods.comparison.entry import read_entry
+from inksplit.methods.comparison.one_pen import ONE_PEN, REVISION
+from inksplit.methods.comparison.verdict import DIFFERENT, OUTCOMES
+from inksplit.methods.discovery import ink_map
+from validation.benchmarks.comparison_fit import covering, most_likely, paired
+from validation.benchmarks.comparison_pages import (
+    TROUBLES,
+    brushed,
+    captured_page,
+    page_of,
+    patchy_page,
+    troubled_page,
+)
+from validation.benchmarks.rates import counted, write_rates
+from validation.simulation import captures
 
-SHAPE = (300, 640)
-WORDS = ("seven hundred", "two thousand", "Paid in full", "14 March 2019", "ninety", "450.00", "and parts")
-PENS = ("blue", "similar-blue", "black", "violet", "red", "green")
-TROUBLES = ("pressure", "shadow", "watermark", "JPEG")
+FITTING_SEEDS, TESTING_SEEDS = 10_000, 30_000
+LEFT_OUT = (
+    "Each real pair was judged by a model fitted without either of its pens, but the method's form was "
+    "chosen on the IDRBT cheques. No calibration profile was used."
+)
+TUNED = "The map's constants were chosen on the IDRBT cheques, which flatters it there."
+BLUES = ("blue", "similar-blue")
 
 
-def page(
-    seed: int, troubles: tuple[str, ...], pens: tuple[str, str] | None = None
-) -> tuple[Array, Array, Array]:
-    """An 8-bit page of two lines, in one pen unless `pens` names two, and where each line's ink lies."""
-    rng = np.random.default_rng(seed)
-    pens = pens or (PENS[seed % len(PENS)],) * 2
-    pressures = (
-        [rng.uniform(0.45, 0.75), rng.uniform(1.1, 1.5)]
-        if "pressure" in troubles
-        else rng.uniform(0.9, 1.1, 2)
-    )
-    width = rng.uniform(3, 6.5)
-    lines = [
-        pen(SHAPE, write(rng.choice(WORDS), (30, baseline), 28, rng), rng, width, pressure)
-        for baseline, pressure in zip((85, 215), rng.permutation(pressures))
+def rate(use, data, what, hits, simulated=False):
+    return counted(data, what, hits, simulated, use)
+
+
+def told_apart(pairs, pen):
+    return pairs.outcomes(pen) == OUTCOMES.index(DIFFERENT)
+
+
+def read_folder(folder):
+    """The rows of entries.csv, each with its `entry` and with its ink's `groups` in the page's ink map."""
+    with (folder / "entries.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = sorted(csv.DictReader(file), key=lambda row: row["scan"])
+    for name, on_page in groupby(rows, lambda row: row["scan"]):
+        page = page_of(read_scan(folder / name).pixels)
+        mapped = ink_map.map_inks(page)
+        for row in on_page:
+            box = left, top, right, bottom = [int(row[side]) for side in ("left", "top", "right", "bottom")]
+            row["entry"] = read_entry(page, np.mgrid[left:right, top:bottom].reshape(2, -1).T)
+            words = mapped.sampled(mapped.word, box)
+            row["groups"] = mapped.value[words[words > 0]]
+    return rows
+
+
+def real_rates(rows, simulated_sizes):
+    """The fit to all the pens, and the rates with each pair's pens left out."""
+    both = [(a, b) for a, b in combinations(rows, 2) if a["colour"] == b["colour"]]
+    across, one, like = (np.array([a[key] == b[key] for a, b in both]) for key in ("scan", "pen", "paper"))
+    across = ~across
+    pairs = paired([a["entry"] for a, _ in both], [b["entry"] for _, b in both], across)
+    pens = np.sort([(a["pen"], b["pen"]) for a, b in both])
+    fitted, different = most_likely(pairs[one], simulated_sizes), np.zeros(len(both), bool)
+    for left_out in np.unique(pens, axis=0):
+        pen = most_likely(pairs[one & ~np.isin(pens[:, 0], left_out)], fitted)
+        judged = (pens == left_out).all(1)
+        different[judged] = told_apart(pairs[judged], pen)
+    kinds = [
+        (ONE_PAGE, "Real, on one page", ONE_PEN_PAIRS, one & ~across),
+        (ONE_PAGE, "Real, on one page", TWO_PEN_PAIRS, ~one & ~across),
+        (ACROSS_PAGES, "Real, across pages", ONE_PEN_PAIRS, one & across),
+        (ACROSS_PAGES, "Real, across pages of like paper", TWO_PEN_PAIRS, ~one & across & like),
+        (ACROSS_PAGES, "Real, across pages of unlike paper", TWO_PEN_PAIRS, ~one & across & ~like),
     ]
-    layers = [(line, INKS[name]) for line, name in zip(lines, pens)]
-    y, x = np.mgrid[: SHAPE[0], : SHAPE[1]]
-    lower = 0.5 + 0.5 * np.tanh((y - rng.uniform(120, 190) + rng.uniform(-0.1, 0.1) * x) / rng.uniform(3, 50))
-    lighting = 1 - rng.uniform(0.2, 0.65) * lower if "shadow" in troubles else 1.0
-    if "watermark" in troubles:
-        pattern = np.clip(3 * clouds(SHAPE, rng.uniform(6, 80), rng) + rng.uniform(0, 3), 0, 1) * lower
-        tint = INKS[rng.choice(["coffee", "green", "red", "blue", "black"])]
-        layers.append((rng.uniform(0.05, 0.3) * pattern, tint / tint.max()))
-    device, paper = (SCANNER, CAMERA)[rng.integers(2)], (WHITE_PAPER, AGED_PAPER)[rng.integers(2)]
-    rgb = np.rint(255 * render(layers, device, seed, paper, lighting)).astype(np.uint8)
-    return through_jpeg(rgb, rng) if "JPEG" in troubles else rgb, lines[0] > 0.2, lines[1] > 0.2
+    return fitted, [rate(*names, different[chosen]) for *names, chosen in kinds if chosen.any()]
 
 
-def through_jpeg(rgb: Array, rng: np.random.Generator) -> Array:
-    packed = cv2.imencode(".jpg", rgb[..., ::-1], [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(40, 96))])[1]
-    return cv2.imdecode(packed, cv2.IMREAD_COLOR_RGB)
+def map_rates(rows):
+    """A pen is split if a fifth of its ink is in other groups than its commonest."""
+    split, apart = [], []
+    for _, on_page in groupby(rows, lambda row: row["scan"]):
+        counts = {}
+        for row in on_page:
+            counts[row["pen"]] = counts.get(row["pen"], 0) + np.bincount(row["groups"], minlength=256)
+        split += [count[1:].sum() - count[1:].max() > count.sum() / 5 for count in counts.values()]
+        main = [count.argmax() * (count.max() > count.sum() / 2) for count in counts.values()]
+        apart += [0 != a != b != 0 for a, b in combinations(main, 2)]
+    data = "Real pages"
+    return [
+        rate("", data, "pens split between groups", split),
+        rate("", data, "pairs of pens put in separate groups", apart),
+    ]
 
 
-def patchy_page(seed: int) -> tuple[Array, Array, Array]:
-    """The hardest case known: one ink in two even thicknesses that cover the paper patchily, through JPEG.
-
-    Neither line then shows how the ink's colour follows its thickness.
-    """
-    rng = np.random.default_rng(seed)
-    ink = np.array([(30, 40, 150), (25, 25, 35), (170, 30, 40), (20, 100, 60), (60, 40, 130)][seed % 5])
-    paper = np.array([242, 240, 230])
-    rgb, inked = paper + rng.normal(0, 2, (*SHAPE, 3)), []
-    for baseline, thickness in ((85, rng.uniform(0.5, 1.1)), (215, rng.uniform(1, 1.4))):
-        line = pen(
-            SHAPE, write(rng.choice(WORDS), (30, baseline), 28, rng), rng, rng.uniform(4, 9), streaks=0
-        )
-        cover = np.clip(np.minimum(1.5 * line, 1) * (0.85 + 0.15 * clouds(SHAPE, 15, rng)), 0, 1)
-        rgb += cv2.GaussianBlur(cover, (0, 0), 0.7)[..., None] * paper * ((ink / paper) ** thickness - 1)
-        inked.append(line > 0.2)
-    return through_jpeg(np.rint(rgb).clip(0, 255).astype(np.uint8), rng), inked[0], inked[1]
+def simulated(make, first_seed, pages):
+    return paired(*zip(*(brushed(*make(seed)) for seed in range(first_seed, first_seed + pages))))
 
 
-def painted(rgb: Array, a: Array, b: Array) -> Painted:
-    def loosely(ink: Array) -> Array:
-        return np.argwhere(cv2.dilate(ink.astype(np.uint8), np.ones((9, 9), np.uint8)))[:, ::-1]
-
-    return Painted(
-        read=lambda box: rgb[box[1] : box[3], box[0] : box[2]].astype(np.float32) / 255,
-        clipped=lambda points: np.isin(rgb[points[:, 1], points[:, 0]], (0, 255)).any(1),
-        size=(rgb.shape[1], rgb.shape[0]),
-        paper=np.argwhere(np.ones((12, 400)))[:, ::-1],
-        a=loosely(a),
-        b=loosely(b),
-        control=np.empty((0, 2), int),
+def simulated_sizes(pen, pages):
+    """The sizes of the troubles that real writing on sound paper lacks."""
+    kinds = (
+        patchy_page,
+        partial(troubled_page, troubles=("watermark",)),
+        partial(troubled_page, troubles=TROUBLES),
     )
+    patchy, stained, troubled = (
+        simulated(make, FITTING_SEEDS + number * pages, pages) for number, make in enumerate(kinds)
+    )
+    pen = covering(pen, "film", patchy, 0.95)
+    pen = covering(pen, "stain", stained, 1)
+    return covering(pen, "bend", troubled, 1)
 
 
-def main(pages: int = 200, first_seed: int = 30_000) -> None:
-    blues = ("blue", "similar-blue")
-    kinds = {f"one pen, {trouble}": partial(page, troubles=(trouble,)) for trouble in TROUBLES} | {
-        "one pen, all four": partial(page, troubles=TROUBLES),
-        "two pens": partial(page, troubles=(), pens=blues),
-        "two pens, all four": partial(page, troubles=TROUBLES, pens=blues),
-        "one pen, patchy": patchy_page,
-    }
-    for number, (name, make) in enumerate(kinds.items()):
-        seeds = range(first_seed + number * pages, first_seed + (number + 1) * pages)
-        found = [compare_entries(painted(*make(seed)), 300) for seed in seeds]
-        largest = max((one.contrast.ratio for one in found if one.contrast), default=0)
-        print(
-            f"{name}:",
-            dict(Counter(one.finding for one in found)),
-            f"largest ratio {largest:.2f}",
-            flush=True,
+def simulated_rates(pen, pages):
+    def in_turn(seed):
+        return troubled_page(seed, (TROUBLES[seed // 6 % len(TROUBLES)],))
+
+    all_four = partial(troubled_page, troubles=TROUBLES)
+    blacks = partial(captured_page, inks=(captures.CARBON, captures.DYE))
+    sets = [
+        (ONE_PAGE, "pressure, shadow, watermark or JPEG", ONE_PEN_PAIRS, in_turn, 2 * pages),
+        (ONE_PAGE, "all four at once", ONE_PEN_PAIRS, all_four, pages),
+        (
+            ONE_PAGE,
+            "similar blues with all four",
+            TWO_PEN_PAIRS,
+            partial(all_four, pens=BLUES),
+            pages // 2,
+        ),
+        (ONE_PAGE, "an even film in two thicknesses", ONE_PEN_PAIRS, patchy_page, pages),
+        (CAPTURES, "vignetted, blurred infrared", ONE_PEN_PAIRS, captured_page, pages),
+        (CAPTURES, "carbon and dye blacks in infrared", TWO_PEN_PAIRS, blacks, pages // 4),
+    ]
+    return [
+        rate(
+            use,
+            f"Simulated: {data}",
+            what,
+            told_apart(simulated(make, TESTING_SEEDS + 2 * pages * n, count), pen),
+            True,
         )
+        for n, (use, data, what, make, count) in enumerate(sets)
+    ]
+
+
+def rates(real_folder=None, source="", pages=200):
+    """By method. With no folder of real pages, the model and the real rows stay as they are shipped."""
+    if real_folder is None:
+        shipped = rates_of("comparison")
+        real = [row for row in shipped.rows if not row.simulated]
+        return {"comparison": replace(shipped, rows=(*real, *simulated_rates(ONE_PEN, pages)))}
+    rows, source = read_folder(real_folder), f"The real writing is {source or real_folder.name}."
+    fitted, real = real_rates(rows, simulated_sizes(ONE_PEN, pages))
+    sizes = {name: float(f"{size:.3g}") for name, size in asdict(fitted).items()}
+    measured = (*real, *simulated_rates(replace(fitted, **sizes), pages))
+    return {
+        "comparison": Rates(REVISION, f"{source} {LEFT_OUT}", measured, sizes),
+        "ink-map": Rates(ink_map.REVISION, f"{source} {TUNED}", tuple(map_rates(rows))),
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--source", default="", help="the real writing, as a report should name it")
+    parser.add_argument("--pages", type=int, default=200, help="simulated pages of each kind")
+    parser.add_argument("-o", "--output", type=Path, required=True, help="a folder")
+    given = parser.parse_args()
+    for method, measured in rates(given.folder, given.source, given.pages).items():
+        write_rates(method, measured, given.output)
+        print(*(row.words for row in measured.rows), sep="\n")
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

@@ -1,32 +1,28 @@
 """The window's part of a comparison: its finding, and what that rests on."""
 
+from collections.abc import Iterable
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
+from inksplit.case import edits
 from inksplit.drawing.comparison import paint_comparison
-from inksplit.engine.kind import settings_of
+from inksplit.engine.kind import Kind, as_kind, settings_of
 from inksplit.engine.kinds.compare import KIND, MOST_POOLING, Compared, Settings
+from inksplit.engine.rates import Rate
 from inksplit.engine.result import Result
 from inksplit.gui.desk import Desk
 from inksplit.gui.kind_view import KindView
 from inksplit.gui.parts import Command
 from inksplit.gui.state.live import Live
 from inksplit.gui.tasks.exports import export_plot
-from inksplit.gui.widgets import Dial, button, described, form, text
-from inksplit.methods.comparison.rates import ERROR_RATES
-from inksplit.methods.comparison.result import DIFFERENT, Comparison
+from inksplit.gui.widgets import Dial, Folding, button, described, form, text
+from inksplit.methods.comparison.finding import Comparison
+from inksplit.methods.comparison.verdict import DIFFERENT
+from inksplit.methods.comparison.wording import HEADLINES
 
-HEADLINES = {
-    "different": "A colour difference was found",
-    "not-distinguished": "No colour difference was found",
-    "inconclusive": "Inconclusive",
-}
-KEYS = {
-    "grey": "In the picture, ink like A is light, ink like B is dark, and other ink is in relief.",
-    "colours": "In the picture, ink like A is blue, ink like B is orange, and other ink is grey.",
-    "false-colour": "The picture is the published false colour: A light, B dark, with no pooling.",
-}
+LARGE = 1.6  # times the usual size, for the verdict
 
 
 class ComparisonPlot(QWidget):
@@ -38,58 +34,63 @@ class ComparisonPlot(QWidget):
                 paint_comparison(painter, QRectF(self.rect()), self.comparison, self.palette().text().color())
 
 
-def _rates() -> str:
-    return "\n\n".join(
-        f"{rate.data}: {rate.count} of {rate.total} {rate.pairs} "
-        f"(95% interval {rate.interval[0]:.1%} to {rate.interval[1]:.1%})"
-        for rate in ERROR_RATES
+class ErrorRates(Folding):
+    def __init__(self) -> None:
+        super().__init__("Measured error rates", "How often the method erred on other documents")
+        self.words = text(quiet=True)
+        self.rows.addRow(self.words)
+
+    def show_rates(self, rates: Iterable[Rate]) -> None:
+        self.words.setText("\n\n".join(rate.words for rate in rates))
+
+
+def verdict_label() -> QLabel:
+    label = text(bold=True)
+    font = label.font()
+    font.setPointSizeF(LARGE * font.pointSizeF())
+    label.setFont(font)
+    return label
+
+
+def _figures(comparison: Comparison) -> list[str]:
+    """Only a difference gets figures: beneath any other finding they would read as evidence of one."""
+    if comparison.finding != DIFFERENT or not comparison.contrast:
+        return []
+    control = (
+        [f"Parts of the control differ by {comparison.control:.1f} times."] if comparison.control else []
     )
+    return [f"The entries differ by {comparison.contrast.ratio:.1f} times the one-pen limit.", *control]
 
 
 class FindingPanel(QWidget):
     def __init__(self, live: Live) -> None:
         super().__init__()
         self.live = live
-        self.headline, self.statement, self._basis = text(bold=True), text(), text()
-        self._rates_title, self._rates = (
-            text("Error rates, measured without a profile", bold=True),
-            text(quiet=True),
-        )
-        tip = "The difference between the entries, beside the variation within each"
+        self.headline, self.statement, self.basis, self.rates = verdict_label(), text(), text(), ErrorRates()
+        tip = "The difference in colour between the entries, beside the variation within each"
         self.plot = described(ComparisonPlot(), "Comparison plot", tip)
         self.plot.setMinimumHeight(270)
         column = QVBoxLayout(self)
-        for widget in (self.headline, self.statement, self.plot, self._basis, self._rates_title, self._rates):
+        for widget in (self.headline, self.statement, self.plot, self.basis, self.rates):
             column.addWidget(widget)
         column.addStretch()
         live.changed.connect(self._follow)
 
     def _follow(self) -> None:
         result = self.live.preview.result
-        self.plot.comparison = comparison = result.comparison if isinstance(result, Compared) else None
-        for widget in (self.plot, self._basis, self._rates_title, self._rates):
-            widget.setVisible(comparison is not None)
-        if not (result and comparison):
+        for widget in (self.plot, self.basis, self.rates):
+            widget.setVisible(isinstance(result, Compared))
+        if not isinstance(result, Compared):
             self.headline.setText("No finding yet")
-            self.statement.setText("Paint some paper, entry A and entry B.")
+            self.statement.setText(
+                "Paint entry A and entry B. If you do not know where to look, choose Ink map."
+            )
             return
-        self.headline.setText(HEADLINES[comparison.finding])
-        self.statement.setText(comparison.statement)
-        basis = (
-            []
-            if comparison.accuracy is None
-            else [f"Accuracy on held-out strokes: {comparison.accuracy:.0%}."]
-        )
-        if comparison.control and comparison.contrast:
-            basis += [
-                f"As multiples of the one-pen limit, the entries differ by {comparison.contrast.ratio:.1f}, "
-                f"and parts of the control by {comparison.control.ratio:.1f}."
-            ]
-        if comparison.finding == "different":
-            basis += [f"Colour is pooled along strokes within {comparison.pooling_px:.0f} px."]
-            basis += [KEYS[result.analysis.view]]
-        self._basis.setText(" ".join(basis))
-        self._rates.setText(_rates())
+        self.plot.comparison = result.comparison
+        self.headline.setText(HEADLINES[result.finding])
+        self.statement.setText(result.statement)
+        self.basis.setText(" ".join([*_figures(result.comparison), result.reading]))
+        self.rates.show_rates(result.rates)
         self.plot.update()
 
 
@@ -115,6 +116,17 @@ class ComparisonView(KindView):
 
     def settings(self, desk: Desk) -> QWidget:
         return Controls(desk)
+
+    def choose(self, desk: Desk, kind: Kind) -> None:
+        session = desk.session
+        if session.kind is not kind:
+            case = as_kind(session.case, session.analysis, kind)
+            session.edit(
+                edits.with_changes(
+                    case, case.analysis(session.place.analysis) or session.analysis, view="colours"
+                ),
+                step=0,
+            )
 
     def findings(self, desk: Desk) -> QWidget:
         return FindingPanel(desk.live)
@@ -148,9 +160,7 @@ COMMANDS = (
         "Berger and Veenman's picture, with no pooling",
         "Analysis",
         13,
-        lambda desk: desk.session.change(
-            view=next(iter(KIND.views)) if _is_published(desk) else "false-colour"
-        ),
+        lambda desk: desk.session.change(view="colours" if _is_published(desk) else "false-colour"),
         "F",
         lambda desk: desk.session.kind is KIND,
         checked=_is_published,

@@ -1,175 +1,184 @@
-"""Whether two painted entries differ in ink colour."""
+"""Whether two painted entries differ in ink, with what the finding rests on."""
 
-from dataclasses import replace
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from inksplit.methods.comparison.contrast import (
-    STRETCH,
-    Contrast,
-    contrast,
-    matching,
-    paper_change,
-    stretch_numbers,
-    without_strays,
-)
-from inksplit.methods.comparison.entries import (
-    Ink,
-    Painted,
-    Window,
-    clipped_share,
-    colours_under,
-    gauge,
-    ink_in,
-    paper_beside,
-    paper_darkness,
-    probe,
-    read_entry,
-)
-from inksplit.methods.comparison.picture import fit_palette, pooling_radius, reach
-from inksplit.methods.comparison.rates import ERROR_RATES
-from inksplit.methods.comparison.result import (
-    CLIPPING,
-    CONTROL_MARGIN,
+from inksplit.basics import Array, Box, Values, Vector
+from inksplit.methods.comparison.description import Description, describe, moments, trust_in
+from inksplit.methods.comparison.entry import Entry
+from inksplit.methods.comparison.one_pen import common_slope, gap, limits, ratios
+from inksplit.methods.comparison.picture import Palette, fit_palette, pooling_radius
+from inksplit.methods.comparison.pieces import COLOUR, SIDE
+from inksplit.methods.comparison.strokes import Gauge
+from inksplit.methods.comparison.verdict import (
     CONTROL_VARIES,
     DIFFERENT,
-    DIFFERENT_PAPER,
     INCONCLUSIVE,
-    LEAST_ACCURACY,
     LITTLE_INK,
-    NO_COLOUR,
-    NO_COMMON_DARKNESS,
-    NOT_DISTINGUISHED,
-    STROKES_VARY,
-    Comparison,
-    Control,
-    Palette,
+    SURELY_DIVIDED,
+    TWO_INKS,
+    finding_and_reason,
+    gathered,
+    outcomes,
 )
-from inksplit.methods.comparison.shades import COLOUR_AXES, LUMA, Strokes
-from inksplit.methods.comparison.wording import explain, statement
+from inksplit.methods.comparison.wording import CHOSEN_BY_MAP, difference_in, statement
 from inksplit.methods.samples import draw
 
-__all__ = ["ERROR_RATES", "Comparison", "Painted", "compare_entries", "explain"]
-
-PALEST = 0.12  # darkness of an entry's cores
-FAINTEST = 0.35  # of that, for a pixel to count as ink
-SHORTEST = 20.0  # length of stroke, in stroke widths
-FEWEST_PIXELS, MOST_PIXELS = 100, 15_000
-SOME_CLIPPED, MUCH_CLIPPED, MOST_CLIPPED = 0.25, 0.5, 0.8
-LEAST_IN_COMMON = 0.1
-MOST_LIGHT_CHANGE, MOST_TINT_CHANGE = 0.7, 0.2
-SAME_PAPER = 0.02
+CONTROL_MARGIN = 1.5  # a difference must be this many times the widest within the control
+MOST_PLOTTED = 120  # pieces of an entry
 
 
-def compare_entries(painted: Painted, dpi: float | None, pooling: float = 1.0) -> Comparison:
-    """Every length scales with the measured stroke width; `dpi` only puts the report's lengths in mm."""
-    bare = probe(painted, painted.paper, "background", margin=0)
-    paper = colours_under(bare)
-    widths, depths = zip(
-        gauge(painted, painted.a, paper, "entry A"), gauge(painted, painted.b, paper, "entry B")
+@dataclass(frozen=True)
+class Contrast:
+    """The figures behind a finding."""
+
+    pieces: tuple[int, int]
+    darkness: tuple[float, float]
+    difference: Vector  # of tint, A less B at equal darkness
+    limit: Array  # 2 x 2: one pen's differences in colour d have d' inv(limit) d of at most 1
+    capture_limits: Vector
+    ratios: Vector  # difference over limit, in colour and then in each capture
+    a: Array  # (N, 2): some pieces' colours at equal darkness, from midway between the entries
+    b: Array
+
+    @property
+    def ratio(self) -> float:
+        return float(self.ratios.max())
+
+
+@dataclass(frozen=True)
+class Divide:
+    """Where an entry that holds two inks divides."""
+
+    entry: int  # 0 for A and 1 for B
+    box: Box  # round the smaller part
+    ratio: float
+
+
+@dataclass(frozen=True)
+class Comparison:
+    finding: str
+    reason: str  # of an inconclusive finding, in a few words; otherwise empty
+    statement: str
+    bands: tuple[str, ...]  # "colour", then the captures' names
+    contrast: Contrast | None  # None where nothing could be measured
+    control: float | None  # the ratio of its widest division
+    divide: Divide | None
+    gauge: Gauge
+    clipped: tuple[float, float]  # shares of the ink and of its surroundings, in the worse entry
+    palette: Palette | None  # the entries, where they differ; or the rest of one that divides, and its part
+    pooling_px: float  # radius; in the picture only
+
+    @property
+    def carrying(self) -> list[str]:
+        """The bands that show the difference, clearest first."""
+        if self.finding != DIFFERENT or not self.contrast:
+            return []
+        return bands_beyond(self.contrast.ratios, self.bands)
+
+    def summary(self) -> dict[str, Any]:
+        contrast, divide = self.contrast, self.divide
+        return {
+            "finding": self.finding,
+            "reason": self.reason or None,
+            "statement": self.statement,
+            "difference": contrast and contrast.difference.round(4).tolist(),
+            "difference_over_limit": contrast and round(contrast.ratio, 2),
+            "over_limit_by_band": contrast and dict(zip(self.bands, contrast.ratios.round(2).tolist())),
+            "differs_in": self.carrying,
+            "divides": divide and {"entry": "AB"[divide.entry], "box": list(divide.box)},
+            "stretches": contrast and list(contrast.pieces),
+            "control_over_limit": self.control and round(self.control, 2),
+            "stroke_width_px": round(self.gauge.width, 1),
+            "pooling_px": self.pooling_px,
+        }
+
+
+def bands_beyond(found: Values, bands: tuple[str, ...]) -> list[str]:
+    return [bands[band] for band in np.argsort(-found, kind="stable") if found[band] > 1]
+
+
+def measure_contrast(entries: list[Entry], a: Description, b: Description) -> Contrast:
+    found, limit = gap(a, b), limits(len(a.tint) - 2)
+    slope, clouds = common_slope(a, b), []
+    for entry, line, side in zip(entries, (a, b), (0.5, -0.5)):
+        pieces = entry.pieces.only(trust_in(entry.pieces) > 0.5)
+        rest = pieces.tint - line.tint - (pieces.darkness - line.darkness)[:, None] * slope
+        clouds.append(draw(rest + side * found.difference, MOST_PLOTTED)[:, COLOUR].round(4))
+    return Contrast(
+        pieces=(len(entries[0].pieces), len(entries[1].pieces)),
+        darkness=(float(a.darkness), float(b.darkness)),
+        difference=found.difference,
+        limit=found.colour * limit[0] ** 2,
+        capture_limits=np.sqrt(found.captures) * limit[1:],
+        ratios=ratios(a, b),
+        a=clouds[0],
+        b=clouds[1],
     )
-    depth = max(min(depths), PALEST)
-    strokes = Strokes(sum(widths) / 2, FAINTEST * depth, paper.mean(0, dtype=np.float64))
-    grain, pattern = paper_darkness(bare, strokes)
-    strokes = replace(strokes, faintest=float(max(strokes.faintest, min(2 * grain, depth / 2))))
-    entries = [read_entry(painted, points, strokes.width) for points in (painted.a, painted.b)]
-    inks = [ink_in(entry, strokes) for entry in entries]
-    measured = control = None
-    clipped = blown = 0.0
-    finding, reason = INCONCLUSIVE, LITTLE_INK
-    area = entries[0][0].step ** 2
-    long = all(len(ink) * area >= max(SHORTEST * width**2, FEWEST_PIXELS) for ink, width in zip(inks, widths))
-    if long and min(depths) > max(PALEST, 3 * grain):
-        a, b = map(sampled, inks)
-        clipped = max(clipped_share(painted, ink.points) for ink in (a, b))
-        blown = max(clipped_share(painted, paper_beside(entry)) for entry in entries)
-        reason = obstacle(a, b, clipped, blown)
-        if not reason:
-            measured = contrast(a, b, strokes.width, blown)
-            if measured and len(painted.control):
-                control = measure_control(painted, strokes)
-            finding, reason = decide(measured, control, clipped)
-    pooling_px = float(round(max(pooling, 0) * pooling_radius(measured, strokes.width)))
+
+
+def where_divided(entries: list[Entry]) -> tuple[Divide, Palette]:
+    divisions = {number: entry.division for number, entry in enumerate(entries) if entry.division}
+    number = max(divisions, key=lambda number: divisions[number].ratio)
+    entry, smaller = entries[number], divisions[number].smaller
+    centres, reach = entry.pieces.centre[smaller], SIDE / 2 * entry.gauge.width
+    left, top, right, bottom = (
+        np.r_[centres.min(0) - reach, centres.max(0) + reach].clip(0).astype(int).tolist()
+    )
+    rest, part = (describe(rows @ moments(entry.pieces)) for rows in (~smaller, smaller))
+    return Divide(number, (left, top, right, bottom), divisions[number].ratio), fit_palette(rest, part)
+
+
+def compare_entries(
+    a: Entry,
+    b: Entry,
+    control: Entry | None = None,
+    *,
+    captures: tuple[str, ...] = (),
+    chosen_by_map: bool = False,
+    pooling: float = 1.0,
+) -> Comparison:
+    """`control` is undisputed writing in one pen, and can only make the finding more cautious.
+
+    All are on one page. `pooling` multiplies the picture's radius.
+    """
+    lines, conditions = gathered([a, b])
+    ratio = ratios(lines[0], lines[1]).max()
+    place = outcomes(ratio, (lines[0], lines[1]), (conditions[0], conditions[1]))
+    finding, reason = finding_and_reason(int(place))
+    contrast = None if reason == LITTLE_INK else measure_contrast([a, b], lines[0], lines[1])
+    control_ratio = control.division.ratio if control and control.division else None
+    if finding == DIFFERENT and control_ratio and control_ratio > min(ratio / CONTROL_MARGIN, SURELY_DIVIDED):
+        finding, reason = INCONCLUSIVE, CONTROL_VARIES
+    divide, palette = None, None
+    if finding == DIFFERENT:
+        palette = fit_palette(lines[0], lines[1])
+    elif reason == TWO_INKS:
+        divide, palette = where_divided([a, b])
+    bands = ("colour", *captures)
+    words = [statement(finding, reason)]
+    if contrast and finding == DIFFERENT and captures:
+        words = [difference_in(bands_beyond(contrast.ratios, bands))]
+    if divide:
+        left, top, right, bottom = divide.box
+        words.append(f"Entry {'AB'[divide.entry]} divides round {left},{top} to {right},{bottom}.")
+    if control and control_ratio is None:
+        words.append("The control has too little ink and was not used.")
+    if chosen_by_map:
+        words.append(CHOSEN_BY_MAP)
+    gauge = Gauge((a.gauge.width + b.gauge.width) / 2, min(a.gauge.depth, b.gauge.depth))
     return Comparison(
         finding=finding,
         reason=reason,
-        statement=statement(
-            finding, reason, unused_control=bool(measured and len(painted.control) and not control)
-        ),
-        contrast=measured,
-        control=control,
-        strokes=strokes,
-        clipped=(clipped, blown),
-        dpi=dpi,
-        pooling_px=pooling_px,
-        reach=reach(strokes, pooling_px),
-        depth=0.8 * depth,
-        texture=float(np.clip(pattern, 0.3 * strokes.faintest, 0.7 * strokes.faintest)),
-        palettes=palettes(entries, inks, strokes) if finding == DIFFERENT else (),
+        statement=" ".join(words),
+        bands=bands,
+        contrast=contrast,
+        control=control_ratio,
+        divide=divide,
+        gauge=gauge,
+        clipped=(max(a.clipped, b.clipped), max(a.burnt, b.burnt)),
+        palette=palette,
+        pooling_px=float(round(max(pooling, 0) * pooling_radius(palette, gauge.width))),
     )
-
-
-def sampled(ink: Ink) -> Ink:
-    return without_strays(ink.only(draw(np.arange(len(ink)), MOST_PIXELS)))
-
-
-def obstacle(a: Ink, b: Ink, clipped: float, blown: float) -> str:
-    """Why the entries cannot be compared at all; empty if they can."""
-    change = paper_change(a, b)
-    # Paper that is clipped under one entry differs from the other's by an unknown amount.
-    uneven = np.abs(change).max() > SAME_PAPER
-    if clipped > MOST_CLIPPED or (blown > MUCH_CLIPPED and (uneven or clipped > SOME_CLIPPED)):
-        return CLIPPING
-    if abs(change @ LUMA) > MOST_LIGHT_CHANGE or np.linalg.norm(COLOUR_AXES @ change) > MOST_TINT_CHANGE:
-        return DIFFERENT_PAPER
-    if matching(a.darkness, b.darkness)[0].mean() < LEAST_IN_COMMON:
-        return NO_COMMON_DARKNESS
-    return "" if max(np.abs(ink.colour).max() for ink in (a, b)) > 1e-4 else NO_COLOUR
-
-
-def decide(measured: Contrast | None, control: Control | None, clipped: float) -> tuple[str, str]:
-    if measured is None:
-        return INCONCLUSIVE, LITTLE_INK
-    if measured.ratio > 1:
-        if measured.accuracy < LEAST_ACCURACY:
-            return INCONCLUSIVE, STROKES_VARY
-        if control and measured.ratio < CONTROL_MARGIN * control.ratio:
-            return INCONCLUSIVE, CONTROL_VARIES
-        return DIFFERENT, ""
-    # Finding nothing says little where the method could hardly have found anything.
-    if clipped > MUCH_CLIPPED:
-        return INCONCLUSIVE, CLIPPING
-    if measured.shared_cores < LEAST_IN_COMMON:
-        return INCONCLUSIVE, NO_COMMON_DARKNESS
-    return NOT_DISTINGUISHED, ""
-
-
-def measure_control(painted: Painted, strokes: Strokes) -> Control | None:
-    """Compare the control with itself: left against right, top against bottom, light against heavy."""
-    ink = ink_in(read_entry(painted, painted.control, strokes.width), strokes)
-    if len(ink) < FEWEST_PIXELS:
-        return None
-    ink = sampled(ink)
-    number = stretch_numbers(ink, STRETCH * strokes.width)
-    contrasts = []
-    for values in (*ink.points.T, ink.darkness):
-        means = (np.bincount(number, values) / np.bincount(number))[number]
-        first = means < np.median(means)
-        if first.any() and (halves := contrast(ink.only(first), ink.only(~first), strokes.width)):
-            contrasts.append(halves)
-    if not contrasts:
-        return None
-    worst = max(contrasts, key=lambda halves: halves.ratio)
-    return Control(np.r_[worst.a, worst.b], worst.ratio)
-
-
-def palettes(entries: list[list[Window]], inks: list[Ink], strokes: Strokes) -> tuple[Palette, ...]:
-    """Zooming out mixes ink with paper and so changes its colour: each zoom has a palette of its own."""
-    fitted: list[Palette] = []
-    for _ in range(4):
-        if min(map(len, inks)) < 20 and fitted:
-            break
-        fitted.append(fit_palette(sampled(inks[0]), sampled(inks[1]), strokes.width, entries[0][0].step))
-        entries = [[window.coarser(2) for window in entry] for entry in entries]
-        inks = [ink_in(entry, strokes) for entry in entries]
-    return tuple(fitted)

@@ -1,118 +1,166 @@
-"""Every stroke shown by the entry whose ink it resembles."""
+"""Every stroke shown by which of two inks it resembles.
+
+The strokes are always sorted at the scale at which the entries were measured, so zoom changes no colour.
+"""
+
+from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
 
-from inksplit.basics import Array
-from inksplit.methods.comparison.contrast import Contrast, matching, regress, scatter, stretches
-from inksplit.methods.comparison.entries import Ink, joined
-from inksplit.methods.comparison.result import Comparison, Palette
-from inksplit.methods.comparison.shades import TERMS, Shades, Strokes, lightness_of, measure
+from inksplit.basics import Array, Box, Image, Pixels, Plane, Progress, Values, Vector
+from inksplit.methods.comparison.description import Description
+from inksplit.methods.comparison.one_pen import common_slope
+from inksplit.methods.comparison.pieces import COLOUR, SIDE, opponents
+from inksplit.methods.comparison.strokes import (
+    EDGE,
+    MARGIN,
+    Gauge,
+    Ink,
+    Page,
+    darkness_of,
+    find_ink,
+    luma_of,
+    square,
+)
 
-COLOUR_A, COLOUR_B, COLOUR_NEITHER = "#0072B2", "#E69F00", "#606060"
+# From Okabe and Ito's set, which stays distinct to the colour-blind.
+COLOUR_A, COLOUR_B, COLOUR_NEITHER = "#0072B2", "#E69F00", "#707070"
+COLOUR_REST, COLOUR_PART = "#009E73", "#CC79A7"  # of an entry that divides
+
 LEAST_POOLING, MOST_POOLING = 4.0, 9.0  # radius in stroke widths
-STRAY = 6.0  # a pixel this many standard deviations from both inks is kept out of the pool
-NEITHER = 6.0  # so far from both, a pooled colour resembles neither
-THINNEST = 0.35  # pixels; zoomed out further, a stroke's colour is lost in the paper's
-CONTRAST, RELIEF = 0.45, 0.12  # greatest steps from mid grey
+NOISE = 0.005  # added to the scatter of tints, since unpainted writing strays further than painted
+NEITHER = 6.0  # standard deviations from both inks
+SURE = 3.0  # log odds, about 20 to 1, at which a stroke is drawn in full colour
+TILE = 3_000_000  # values read at once
+CONTRAST, STIPPLE = 0.45, 0.15  # greatest steps from mid grey
 
 
-def whitening(covariance: Array) -> Array:
-    return np.linalg.cholesky(np.linalg.inv(covariance))
+@dataclass(frozen=True)
+class Palette:
+    """Two inks' lines, with their common slope."""
+
+    middle: Vector  # the tint midway between them, at `darkness`
+    half: Vector  # from there to the first
+    darkness: float
+    slope: Vector
+    scatter: Vector  # standard deviation of a piece
+
+    @property
+    def separation(self) -> float:
+        """In standard deviations of a piece."""
+        return 2 * float(np.linalg.norm(self.half / self.scatter))
 
 
-def fit_palette(a: Ink, b: Ink, width: float, shrink: int) -> Palette:
-    both, side = joined([a, b]), np.r_[np.ones(len(a)), -np.ones(len(b))]
-    weight = np.concatenate([(w + 0.2) / (w + 0.2).sum() / 2 for w in matching(a.darkness, b.darkness)])
-    design = np.c_[both.terms[:, :TERMS], both.terms[:, :3] * side[:, None]]
-    # Where only one ink is seen, the step between them carries on as it was.
-    fit = regress(design, both.colour, weight, np.r_[np.full(TERMS + 1, 1e-6), 1e-4, 1e-4])
-    rest = both.colour - design @ fit
-    pixels = scatter(rest, weight) + 0.004**2 * np.eye(2)
-    means, _, weights = stretches(both, rest, weight, width)
-    pooled = scatter(means, weights) + pixels / 20 + 0.002**2 * np.eye(2)
-    return Palette(shrink, fit[:-3], fit[-3:], whitening(pooled), whitening(pixels))
+def fit_palette(a: Description, b: Description) -> Palette:
+    slope = common_slope(a, b)
+    half = (a.tint - b.tint - slope * (a.darkness - b.darkness)) / 2
+    scatter = np.sqrt((a.variance + b.variance) / 2 + NOISE**2)
+    return Palette((a.tint + b.tint) / 2, half, float(a.darkness + b.darkness) / 2, slope, scatter)
 
 
-def pooling_radius(contrast: Contrast | None, width: float) -> float:
+def pooling_radius(palette: Palette | None, width: float) -> float:
     """Pooling blurs the join between two inks, so inks that are far apart get less of it."""
-    separation = max(contrast.separation, 1) if contrast else 1
+    separation = max(palette.separation, 1) if palette else 1
     return width * float(np.clip(25 / separation, LEAST_POOLING, MOST_POOLING))
 
 
-def reach(strokes: Strokes, pooling_px: float) -> int:
-    """The surround that makes tiles seamless, down to an eighth of full size."""
-    needs = {
-        shrink: strokes.shrunk(shrink).surround + max(round(pooling_px / shrink), 2)
-        for shrink in (1, 2, 4, 8)
-    }
-    return max((need - 1) * shrink + 1 for shrink, need in needs.items())
+def pooled(ink: Ink, columns: Array, shape: tuple[int, ...], radius: int) -> Array:
+    """Each column summed over the ink round each pixel, with weights that fall from 1 to 0 at `radius`."""
+    plane, sums = np.empty(shape, np.float32), []
+    inner, outer = 2 * (radius // 2) + 1, 2 * (radius - radius // 2) + 1
+    for column in columns.T:
+        plane[:] = 0
+        plane[ink.y, ink.x] = column
+        tent = cv2.boxFilter(cv2.blur(plane, (inner, inner)), -1, (outer, outer), normalize=False)
+        sums.append(tent[ink.y, ink.x])
+    return np.stack(sums, 1)
 
 
-def votes(shades: Shades, palette: Palette) -> tuple[Array, Array]:
-    """Each ink pixel's (along, across, weight); pooled, along / weight is 1 for A and -1 for B."""
-    basis = shades.terms.T
-    offset = shades.colour.T - palette.middle.T.astype(np.float32) @ basis
-    half = palette.half.T.astype(np.float32) @ basis[:3]
-    stray, metric = palette.stray.T.astype(np.float32), palette.metric.T.astype(np.float32)
-    nearest = np.minimum(*(((stray @ (offset + step)) ** 2).sum(0) for step in (half, -half)))
-    kept = nearest < STRAY**2
-    offset, half = metric @ offset, metric @ half
-    along, across = (offset * half).sum(0), offset[0] * half[1] - offset[1] * half[0]
-    return np.stack([along, across, (half * half).sum(0)], 1) * kept[:, None], ~kept
+def sides(
+    ink: Ink, page: Page, palette: Palette, shape: tuple[int, ...], radius: int, width: float
+) -> Values:
+    """For each pixel: 1 for the first ink, -1 for the second, near 0 if doubtful, and NaN for neither."""
+    toward = palette.half / palette.scatter**2
+    toward /= toward @ palette.half
+    absorbed = opponents(ink.absorbed, page.scan_bands)
+    columns = np.c_[
+        np.ones(len(ink.x)), ink.darkness, ink.darkness**2, absorbed @ toward, absorbed[:, COLOUR]
+    ]
+    area, amount, squares, along, *colour = pooled(ink, columns, shape, radius).T
+    darker = squares / amount - palette.darkness
+    side = along / amount - toward @ palette.middle - darker * (toward @ palette.slope)
+    # Little ink near a pixel, or two inks that are close, leave it in doubt.
+    odds = np.abs(side) * palette.separation**2 / 2 * area / (SIDE * width**2)
+    shown = np.sign(side) * np.minimum(np.minimum(1.5 * np.abs(side), odds / SURE), 1)
+    expected = palette.middle + darker[:, None] * palette.slope + np.clip(side, -1, 1)[:, None] * palette.half
+    astray = (np.transpose(colour) / amount[:, None] - expected[:, COLOUR]) / palette.scatter[COLOUR]
+    return np.where(np.linalg.norm(astray, axis=1) > max(NEITHER, palette.separation / 3), np.nan, shown)
 
 
-def sides(shades: Shades, palette: Palette, radius: int, shown: Array) -> tuple[Array, Array]:
-    """For the pixels `shown`: 1 for A to -1 for B, and whether they resemble either."""
-    rows, strays = votes(shades, palette)
-    pool = np.zeros((*shades.bare.shape, 3), np.float32)
-    pool.reshape(-1, 3)[shades.index] = rows
-    for part in (radius // 2, radius - radius // 2):  # two boxes make a tent
-        cv2.blur(pool, (2 * part + 1,) * 2, pool)
-    along, across, weight = pool.reshape(-1, 3).take(shown, 0).T
-    side, across = along / np.maximum(weight, 1e-6), across / np.maximum(weight, 1e-6)
-    step = float(np.linalg.norm(palette.half[0] @ palette.metric))
-    near = across**2 + np.maximum(np.abs(side) - 1, 0) ** 2 < max(NEITHER / max(step, 1e-6), 1) ** 2
-    stray = np.zeros(shades.bare.shape, np.int16)
-    stray.reshape(-1)[shades.index] = 2 * strays - 1
-    outvoted = cv2.boxFilter(stray, -1, (5, 5), normalize=False).take(shown) > 0
-    return np.clip(side, -1, 1), near & ~outvoted & (weight > 1e-6)
-
-
-def srgb(name: str) -> Array:
+def srgb(name: str) -> Vector:
     return np.frombuffer(bytes.fromhex(name[1:]), np.uint8).astype(np.float32) / 255
 
 
-def resemblance(comparison: Comparison, rgb: Array, shrink: int = 1, colours: bool = False) -> Array:
-    """Float32 on 0-1: grey with A lighter and B darker than the paper, or sRGB with A blue and B orange.
+def widened(box: Box, margin: float, step: int, size: tuple[int, int]) -> Box:
+    """With a margin, on a grid of `step` pixels, and inside the page."""
+    low = np.maximum(np.subtract(box[:2], np.ceil(margin)), 0) // step * step
+    high = np.minimum(-(-np.add(box[2:], np.ceil(margin)) // step) * step, size)
+    return int(low[0]), int(low[1]), int(high[0]), int(high[1])
 
-    Ink that resembles neither, and all ink unless a difference was found, is drawn in relief in the grey
-    picture and grey in the coloured one.
+
+def leanings(page: Page, box: Box, gauge: Gauge, palette: Palette | None, pooling_px: float) -> Pixels:
+    """Four planes of uint8 for a box of the page, at the strokes' own scale.
+
+    They are how much ink each pixel holds: in all, like either ink, leaning to the first, and to the second.
     """
-    rgb, strokes = np.ascontiguousarray(rgb, np.float32), comparison.strokes.shrunk(shrink)
-    shades = measure(rgb, strokes) if comparison.palettes and strokes.width > THINNEST else None
-    lightness = shades.lightness if shades else lightness_of(cv2.cvtColor(rgb, cv2.COLOR_RGB2GRAY), strokes)
-    paler = strokes.faintest / comparison.strokes.faintest
-    fade = np.interp(
-        1 - np.arange(256) / 255, [comparison.texture * paler, comparison.depth * paler], [0, 1]
-    ).astype(np.float32)
-    if colours:
-        table = 1 - fade[:, None] * (1 - srgb(COLOUR_NEITHER))
-        picture = cv2.LUT(cv2.cvtColor(lightness, cv2.COLOR_GRAY2RGB), table[None])
-    else:
-        relief = np.diag(np.array([-RELIEF, 0, RELIEF], np.float32))
-        picture = cv2.filter2D(cv2.LUT(lightness, fade), -1, relief, delta=0.5)
-    if shades is None or not len(shades.index):
-        return picture
-    palette = min(comparison.palettes, key=lambda palette: abs(np.log(palette.shrink / shrink)))
-    shown = np.flatnonzero(shades.bare == 0)
-    side, known = sides(shades, palette, round(comparison.pooling_px / shrink), shown)
-    shown, side = shown[known], side[known]
-    amount = fade.take(lightness.take(shown))
-    if colours:
-        inks = np.stack([srgb(COLOUR_B), srgb(COLOUR_NEITHER), srgb(COLOUR_A)])
-        ramp = 1 - cv2.resize(inks[None], (3 * 85, 1), interpolation=cv2.INTER_LINEAR)[0]
-        picture.reshape(-1, 3)[shown] = 1 - amount[:, None] * ramp.take((127.5 + 127 * side).astype(int), 0)
-    else:
-        picture.reshape(-1)[shown] = 0.5 + CONTRAST * amount * np.clip(1.5 * side, -1, 1)
-    return picture
+    shrink, width = gauge.shrink, gauge.working_width
+    outer = widened(box, MARGIN * gauge.width + pooling_px, shrink, page.size)
+    image = page.part(outer, shrink)
+    ramp = np.interp(np.arange(256) / 255, [0.4 * gauge.faintest, 2 * gauge.faintest], [0, 255])
+    amount = cv2.LUT(darkness_of(luma_of(image, page.scan_bands), width), ramp.astype(np.uint8))
+    shares = np.zeros((*amount.shape, 4), np.uint8)
+    if palette:
+        ink = find_ink(image, page.scan_bands, width, gauge.faintest)
+        ink = ink.only(~ink.ruled)
+        side = sides(ink, page, palette, amount.shape, round(pooling_px / shrink), width)
+        shares[ink.y, ink.x, 1:] = 255 * np.nan_to_num(np.c_[np.isfinite(side), side, -side]).clip(0)
+        shares = cv2.dilate(shares, square(EDGE * width))  # a stroke's pale edge goes with the stroke
+    shares[..., 0] = 255
+    left, top, right, bottom = ((side - start) // shrink for side, start in zip(box, 2 * outer[:2]))
+    return cv2.multiply(shares, cv2.merge([amount] * 4), scale=1 / 255)[top:bottom, left:right]
+
+
+def page_leanings(
+    page: Page, gauge: Gauge, palette: Palette | None, pooling_px: float, progress: Progress
+) -> Pixels:
+    """`leanings` for the whole page, worked out in tiles."""
+    (width, height), shrink = page.size, gauge.shrink
+    side = max(round(np.sqrt(TILE / (page.scan_bands + len(page.captures)))), 256)
+    whole = np.zeros((height // shrink, width // shrink, 4), np.uint8)
+    for top, left in product(range(0, len(whole), side), range(0, whole.shape[1], side)):
+        box = (
+            left * shrink,
+            top * shrink,
+            min((left + side) * shrink, width),
+            min((top + side) * shrink, height),
+        )
+        whole[top : top + side, left : left + side] = leanings(page, box, gauge, palette, pooling_px)
+        progress(top / len(whole))
+    return whole
+
+
+def in_colours(leaning: Pixels, first: str, second: str) -> Image:
+    """sRGB on white. Doubtful strokes fade to grey, and ink like neither is grey too."""
+    grey = srgb(COLOUR_NEITHER)
+    steps = np.array([grey - 1, 0 * grey, srgb(first) - grey, srgb(second) - grey]) / 255
+    return np.clip(1 + leaning @ steps, 0, 1)
+
+
+def on_grey(leaning: Pixels, corner: tuple[int, int]) -> Plane:
+    """The first ink lighter than mid grey and the second darker. Ink like neither is stippled."""
+    amount, like, first, second = np.moveaxis(leaning * np.float32(1 / 255), -1, 0)
+    rows, columns = np.ogrid[: amount.shape[0], : amount.shape[1]]
+    stipple = np.float32(STIPPLE) * (1 - 2 * ((rows + columns + sum(corner)) % 2)).astype(np.float32)
+    return 0.5 + CONTRAST * (first - second) + stipple * (amount - like)

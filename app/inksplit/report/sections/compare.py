@@ -6,9 +6,9 @@ from inksplit.basics import DESIRED, UNDESIRED
 from inksplit.drawing.comparison import paint_comparison
 from inksplit.engine.glance import take_glance
 from inksplit.engine.kinds.compare import Compared
+from inksplit.engine.rates import Rates, rates_of
 from inksplit.engine.result import Result
-from inksplit.methods.comparison import finding
-from inksplit.methods.comparison.result import Comparison
+from inksplit.methods.comparison import explanation
 from inksplit.report.blocks import Block, Figure, Table, Text, paragraphs
 from inksplit.report.figures import Figures
 from inksplit.report.histograms import histograms
@@ -17,63 +17,48 @@ from inksplit.report.section import Method, Part, Section
 from inksplit.report.sections import separate
 
 ENTRIES = {DESIRED: "Entry A", UNDESIRED: "Entry B"}
+UNPUBLISHED = "It is InkSplit's own, and has not been published."
 PLAIN = (
-    "The colour of each entry's strokes is measured where the two are equally dark. A difference is reported "
-    "only if it is larger than one pen's writing is expected to vary."
+    "The colour of each entry's strokes is measured against the paper beside them, allowing for a lighter "
+    "or heavier hand. A difference is reported only if it is larger than writing in one pen has been found "
+    "to vary."
 )
 
 
-def _error_rates() -> list[Block]:
+def error_rates(rates: Rates) -> list[Block]:
     rows = [
-        (
-            rate.data + " (simulated)" * (rate.simulated and "simulated" not in rate.data.lower()),
-            rate.pairs,
-            f"{rate.count} of {rate.total}",
-            f"{rate.interval[0]:.1%} to {rate.interval[1]:.1%}",
-            "yes" if rate.tuned else "no",
-        )
-        for rate in finding.ERROR_RATES
+        (r.data, r.counted, f"{r.count:,} of {r.total:,}", f"{r.interval[0]:.1%} to {r.interval[1]:.1%}")
+        for r in rates.rows
     ]
+    said = f"{rates.source} The counts may not hold for other pens, papers and scanners."
     return [
-        Text(
-            "These counts were measured on other documents, without calibration, and may not hold for "
-            "other pens, papers and scanners. Intervals are exact (Clopper-Pearson). Pairs that were used "
-            "in tuning the method flatter it."
-        ),
-        Table(
-            rows,
-            (2.2, 2.4, 1, 1.3, 0.7),
-            ("Data", "What was counted", "Count", "95% interval", "Used in tuning"),
-        ),
+        Text(said),
+        Table(rows, (2.6, 2.2, 1.1, 1.2), ("Data", "What was counted", "Count", "95% interval")),
     ]
 
 
-def _basis(comparison: Comparison) -> list[Block]:
-    blocks = paragraphs(finding.explain(comparison))
+def comparison_method() -> Method:
+    rates, formulae = error_rates(rates_of("comparison")), (explanation.METHOD, explanation.LIMIT)
+    return Method("Comparison of entries", PLAIN, UNPUBLISHED, rates, formulae)
+
+
+def _basis(result: Compared) -> list[Block]:
+    comparison = result.comparison
+    blocks = paragraphs(explanation.explain(comparison, result.dpi and result.dpi[0]))
     if comparison.contrast:
         caption = (
-            "The difference between the entries beside the variation within each. A small mark is one "
-            "stretch of stroke and a large one an entry's mean. Entry B's mean must lie outside the dashed "
-            "one-pen limit for a difference to be reported."
+            "The difference in colour between the entries, beside the variation within each. A small mark is "
+            "one piece of stroke and a large one an entry's mean. Entry B's mean must lie outside the dashed "
+            "one-pen limit for a difference in colour to be reported."
         )
-        plot = Figure(
-            [("Colour at matched darkness", lambda p, rect: paint_comparison(p, rect, comparison, INK))],
-            caption,
-            270,
-        )
-        blocks.insert(0, plot)
+        plot = ("Colour at equal darkness", lambda p, rect: paint_comparison(p, rect, comparison, INK))
+        blocks.insert(0, Figure([plot], caption, 270))
     return blocks
 
 
 class ComparisonSection(Section):
     def methods(self, result: Result) -> list[Method]:
-        own = Method(
-            "Comparison of entries",
-            PLAIN,
-            "It is InkSplit's own, and has not been published.",
-            _error_rates(),
-        )
-        return [own] + [separate.SVM] * ("svm" in result.methods)
+        return [comparison_method()] + [separate.SVM] * ("svm" in result.methods)
 
     def findings(self, figures: Figures) -> list[Block]:
         return [figures.painted()]
@@ -83,8 +68,9 @@ class ComparisonSection(Section):
         assert isinstance(result, Compared)
         remark = "An SVM draws a line through one ink as readily as between two; the finding does not use it."
         glance = take_glance(result.work, result.source)
-        yield "What the finding rests on", _basis(result.comparison)
-        yield "Histograms", [histograms(glance, figures.around(0.15, 0), ENTRIES, remark)]
+        yield "What the finding rests on", _basis(result)
+        if glance.samples:
+            yield "Histograms", [histograms(glance, figures.around(0.15, 0), ENTRIES, remark)]
         if result.published:
             said = (
                 "The picture in this section is the published false colour, in place of the one described "

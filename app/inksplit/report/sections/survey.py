@@ -15,6 +15,12 @@ class SurveySection(Section):
         result = figures.result
         assert isinstance(result, Surveyed)
         said = survey.explain(result.survey, result.analysis.view)
+        if region := result.analysis.settings.get("region"):
+            said.append(
+                f"The surveyed colours are those of the region {','.join(map(str, region))}, in pixels."
+            )
+        if result.source.stack:
+            said.append(f"The bands are, in order: {', '.join(band.name for band in result.source.bands)}.")
         said += ["Calibrated colours were converted to sRGB first."] * bool(result.source.profile)
         yield "Method: survey", paragraphs(said) + listing("Its numbers", result.survey)
 
