@@ -12,7 +12,6 @@ from inksplit.engine.screen import viewer
 from inksplit.engine.sources import Source
 
 Draw = Callable[[Box, int], Pixels]  # of a box of the page, at a shrink
-SQUARE = 64  # pixels of the chequerboard, at whatever shrink
 
 
 def draw_scan(source: Source) -> Draw:
@@ -36,15 +35,3 @@ def draw_three(source: Source) -> Draw:
     stack, page, show = source.stack, source.three.page, viewer(None)
     assert stack
     return lambda box, shrink: hatched(show(page.cut(box, shrink)), stack.reached(box, shrink), box)
-
-
-def draw_chequerboard(one: Draw, other: Draw) -> Draw:
-    """Two pictures in alternate squares, so that a stroke which breaks at their edges shows an error."""
-
-    def draw(box: Box, shrink: int) -> Pixels:
-        y, x = np.ogrid[box[1] : box[3], box[0] : box[2]]
-        return np.where(
-            ((x // SQUARE + y // SQUARE) % 2 == 0)[..., None], one(box, shrink), other(box, shrink)
-        )
-
-    return draw

@@ -164,6 +164,10 @@ class Source:
             paper[:, :3] = (self.colours if working else self.srgb_scaled).of(own)
         return paper
 
+    @cached_property
+    def uncalibrated(self) -> "Source":
+        return replace(self, profile=None) if self.profile else self
+
     @property
     def three_places(self) -> tuple[int, ...]:
         """The chosen three among `bands`. Unchosen, they are infrared film's: last capture, red, green."""
@@ -177,8 +181,7 @@ class Source:
         """A page of three bands, for methods that take no more: this one, or else the chosen three."""
         if not self.stack:
             return self
-        whole = replace(self, profile=None) if self.profile else self
-        mixed = _ThreePyramid(self.pixels, whole)
+        mixed = _ThreePyramid(self.pixels, self.uncalibrated)
         return _ThreeSource(replace(self.scan, icc=None), mixed, mixed)
 
     def to_output(self, rgb: Colours) -> Colours:

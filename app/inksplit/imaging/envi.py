@@ -37,6 +37,10 @@ def pair(path: Path) -> tuple[Path, Path] | None:
     return next(((path, header) for header in headers if header.is_file()), None)
 
 
+def is_cube(path: Path) -> bool:
+    return path.suffix.lower() == ".hdr" or pair(path) is not None
+
+
 def count_bands(header: Path) -> int:
     with _header(header) as (_, layout):
         return int(layout.nbands)

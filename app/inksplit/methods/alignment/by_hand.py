@@ -7,7 +7,7 @@ import numpy as np
 
 from inksplit.basics import Array, Points, Refusal, Size
 from inksplit.methods.alignment.fit import as_bend, bend_terms
-from inksplit.methods.alignment.geometry import project
+from inksplit.methods.alignment.geometry import lattice, project, to_capture, within
 from inksplit.methods.alignment.transform import Alignment, Pair
 
 STIFFNESS = 0.003  # supple enough to pass within about a pixel of each point
@@ -39,6 +39,17 @@ def through_points(points: Sequence[Pair], size: Size) -> Alignment:
     terms = terms.reshape(misses.size, -1)
     bend = np.linalg.solve(terms.T @ terms + STIFFNESS * roughness, terms.T @ misses.ravel())
     return Alignment(flat, as_bend(bend, shape), spacing, "by hand", placed)
+
+
+def anchors(alignment: Alignment, scan: Size, capture: Size) -> tuple[Pair, ...]:
+    """Up to nine points on an alignment, which hold the rest still while a part is corrected."""
+    probes = lattice(*(np.linspace(0, side - 1, 100) for side in scan))
+    shared = probes[within(to_capture(alignment, probes), capture)]
+    if not len(shared):
+        return ()
+    places = lattice(*np.percentile(shared, (8, 50, 92), axis=0).T.round())
+    pairs = np.hstack([places, to_capture(alignment, places).round(2)])
+    return tuple(map(tuple, pairs[within(pairs[:, 2:], capture)].tolist()))
 
 
 def _homography(on_scan: Points, on_capture: Points) -> Array:

@@ -1,0 +1,325 @@
+"""A page's captures: which is shown, which are used, how each lies, and the inks' spectra."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QDoubleSpinBox,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPushButton,
+    QSlider,
+    QVBoxLayout,
+    QWidget,
+)
+
+from inksplit.basics import Progress, Refusal
+from inksplit.case import capture_edits, edits
+from inksplit.case.capture import Capture
+from inksplit.engine.capture_views import draw_capture, draw_three
+from inksplit.engine.captures import alignment_in_words
+from inksplit.gui import dialogs
+from inksplit.gui.captures.spectra import SpectraPlot
+from inksplit.gui.desk import Desk
+from inksplit.gui.parts import Command, Panel
+from inksplit.gui.state.display import StandIn
+from inksplit.gui.tasks.captures import PANEL, add_captures, check_alignment, remove_capture
+from inksplit.gui.tasks.worker import Latest
+from inksplit.gui.widgets import Choice, Folding, button, described, form, plain_tip, row, text
+from inksplit.imaging.captures import WAVELENGTHS
+
+INVITATION = (
+    "Inks that are alike in colour often differ in infrared or ultraviolet. Add such pictures of this page, "
+    "or drop them on the window. They are aligned to the scan, and the same strokes then work on them too."
+)
+FILES = dialogs.SCANS.replace("Scans (", "Pictures, stacks and cubes (*.hdr ")
+KINDS = {"reflectance": "Reflectance", "luminescence": "Luminescence"}
+CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+def _push(words: str, tip: str, run: Any) -> QPushButton:
+    widget = described(QPushButton(words), words, tip)
+    widget.setMinimumWidth(40)
+    widget.clicked.connect(lambda: run())
+    return widget
+
+
+class CaptureDetails(QWidget):
+    """The facts of one capture."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.session = desk.session
+        self.capture: Capture | None = None
+        self.error, self.file = text(), text(quiet=True)
+        self.check = _push(
+            "Alignment…",
+            "Check it by eye, or place points by hand",
+            lambda: self.capture and check_alignment(desk, self.capture),
+        )
+        self.remove = _push(
+            "Remove", "Take it off this page", lambda: self.capture and remove_capture(desk, self.capture)
+        )
+        self.name = described(QLineEdit(), "Name", "What the report calls it")
+        self.name.editingFinished.connect(self._rename)
+        self.wavelength = described(QDoubleSpinBox(), "Wavelength", "Of the light that it recorded")
+        self.wavelength.setRange(0, WAVELENGTHS[1])
+        self.wavelength.setDecimals(1)
+        self.wavelength.setSuffix(" nm")
+        self.wavelength.setSpecialValueText("Unknown")
+        self.wavelength.setKeyboardTracking(False)
+        self.wavelength.valueChanged.connect(lambda value: self._change(wavelength=value or None))
+        self.kind = Choice(
+            "Kind", "In luminescence, ink may be lighter than the paper", lambda kind: self._change(kind=kind)
+        )
+        self.more = Folding("Name, wavelength and kind", "What this capture is, and its file")
+        for label, widget in (("Name", self.name), ("Wavelength", self.wavelength), ("Kind", self.kind)):
+            self.more.rows.addRow(label, widget)
+        self.more.rows.addRow(self.file)
+        rows = form(self)
+        rows.addRow(self.error)
+        rows.addRow(row(self.check, self.remove))
+        rows.addRow(self.more)
+
+    def _rename(self) -> None:
+        if self.capture and self.session.is_open and self.name.isModified():
+            others = (each.name for each in self.session.page.captures if each.id != self.capture.id)
+            self.name.setModified(False)
+            self._change(name=edits.unused(self.name.text().strip() or self.capture.name, others))
+        self.name.clearFocus()  # or the brush keys would be typed into it
+
+    def _change(self, **changes: Any) -> None:
+        if self.capture:
+            self.session.change_page(
+                captures=edits.put(self.session.page.captures, replace(self.capture, **changes))
+            )
+
+    def show_capture(self, capture: Capture | None) -> None:
+        self.setVisible(bool(capture))
+        self.capture = capture
+        if capture:
+            self.error.setText(alignment_in_words(capture.alignment))
+            if not self.name.isModified():
+                self.name.setText(capture.name)
+            with QSignalBlocker(self.wavelength):
+                self.wavelength.setValue(capture.wavelength or 0)
+            self.kind.offer(KINDS, capture.kind)
+            # A long name or a hash may break anywhere.
+            self.file.setText(
+                "\n".join("\u200b".join(f"{each.name}, SHA-256 {each.sha256}") for each in capture.files)
+            )
+
+
+class BandsPanel(QWidget):
+    """Row 0 of the list, and of the slider, is the scan."""
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__()
+        self.desk, self.session, self.lane = desk, desk.session, Latest(self)
+        self._listed: object = None
+        self._page: object = None
+        self._ids: list[int] = []
+        self._wanted: object = None
+        self.invitation, self.body, self.bands = text(INVITATION, quiet=True), QWidget(), QWidget()
+        self.own_pages = button(desk.actions["own-captures"])
+        self.list = described(
+            QListWidget(), "Captures", "Click one to see it. Tick those that this analysis uses"
+        )
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.itemChanged.connect(self._ticked)
+        self.slider = described(QSlider(Qt.Orientation.Horizontal), "Band", "Step through the bands")
+        self.slider.setPageStep(1)
+        self.slider.valueChanged.connect(self._stepped)
+        self.list.currentRowChanged.connect(self.slider.setValue)
+        self.all = _push("Use all", "Tick every aligned capture, or none", self._use_all)
+        self.details, self.plot = CaptureDetails(desk), SpectraPlot(desk)
+        self.false_colour = described(
+            QCheckBox("Show three bands as false colour"),
+            "False colour",
+            "The SVM and the histograms use these three too",
+        )
+        self.false_colour.toggled.connect(self._follow)
+        self.three = [
+            Choice(f"Shown as {colour}", f"The band that is shown as {colour}", partial(self._pick, index))
+            for index, colour in enumerate(("red", "green", "blue"))
+        ]
+        rows = form(self.bands)
+        for part in (self.false_colour, row(*self.three), self.plot, self.plot.legend):
+            rows.addRow(part)
+        rows = form(self.body)
+        for piece in (self.list, row(self.slider, self.all), self.details, self.bands):
+            rows.addRow(piece)
+        column = QVBoxLayout(self)
+        column.addLayout(row(*(button(desk.actions[name]) for name in ("add-captures", "add-bands"))))
+        for widget in (self.invitation, self.own_pages, self.body):
+            column.addWidget(widget)
+        column.addStretch()
+        desk.live.changed.connect(self._follow)
+
+    def _stepped(self) -> None:
+        self.false_colour.setChecked(False)
+        self._follow()
+
+    def _use(self, ids: set[int]) -> None:
+        session = self.session
+        elsewhere = set(session.analysis.bands.captures) - set(self._ids)
+        self._listed = None  # so that a tick goes back if the edit is turned away
+        session.edit(capture_edits.using(session.case, session.analysis, ids | elsewhere))
+
+    def _ticked(self) -> None:
+        self._use(
+            {id_ for row_, id_ in enumerate(self._ids, 1) if self.list.item(row_).checkState() == CHECKED}
+        )
+
+    def _aligned(self) -> set[int]:
+        return {each.id for each in self.session.page.captures if each.alignment}
+
+    def _use_all(self) -> None:
+        self._use(set() if self._aligned() <= set(self.session.analysis.bands.captures) else self._aligned())
+
+    def _pick(self, index: int, place: int) -> None:
+        """A band that is shown in another colour already changes places with this one."""
+        if ready := self.desk.live.ready:
+            old = ready.source.three_places
+            three = [old[index] if each == place else each for each in old]
+            three[index] = place
+            self.session.change(bands=replace(self.session.analysis.bands, three=tuple(three)))
+            self.false_colour.setChecked(True)
+
+    def _follow(self) -> None:
+        session = self.session
+        captures = session.page.captures if session.is_open else ()
+        self._list(captures)
+        self.invitation.setVisible(not captures)
+        self.own_pages.setVisible(not captures and session.is_open and bool(_is_stack(self.desk)))
+        self.body.setVisible(bool(captures))
+        capture = captures[self.slider.value() - 1] if self.slider.value() else None
+        self.details.show_capture(capture)
+        ready = self.desk.live.ready if captures else None
+        self.bands.setVisible(bool(captures and session.analysis.bands.captures))
+        if ready and ready.source.stack:
+            for choice, place in zip(self.three, ready.source.three_places):
+                choice.offer(dict(enumerate(band.name for band in ready.source.bands)), place)
+        self._show(capture)
+
+    def _list(self, captures: tuple[Capture, ...]) -> None:
+        """A capture that has just been added is the one to be shown."""
+        session = self.session
+        page, used = (
+            ((session.sources, session.place.page), session.analysis.bands.captures)
+            if session.is_open
+            else (None, ())
+        )
+        ids, current = [each.id for each in captures], self.slider.value() * (page == self._page)
+        if page == self._page and len(ids) > len(self._ids):
+            current = 1 + next(index for index, id_ in enumerate(ids) if id_ not in self._ids)
+        with QSignalBlocker(self.list), QSignalBlocker(self.slider):
+            if (captures, used) != self._listed:
+                self._fill(captures, used)
+            self._listed, self._page, self._ids = (captures, used), page, ids
+            self.slider.setRange(0, len(captures))
+            self.slider.setValue(current)
+            self.list.setCurrentRow(self.slider.value())
+
+    def _fill(self, captures: tuple[Capture, ...], used: tuple[int, ...]) -> None:
+        while self.list.count() > len(captures) + 1:
+            self.list.takeItem(self.list.count() - 1)
+        while self.list.count() < len(captures) + 1:
+            QListWidgetItem("Scan", self.list)
+        for row_, capture in enumerate(captures, 1):
+            item, glowing = self.list.item(row_), capture.kind == "luminescence"
+            item.setText(
+                capture.name + (", luminescence" * glowing if capture.alignment else ", not aligned")
+            )
+            item.setToolTip(plain_tip(item.text()))
+            state = CHECKED if capture.id in used else UNCHECKED
+            item.setData(Qt.ItemDataRole.CheckStateRole, state if capture.alignment else None)
+        self.list.setFixedHeight(
+            min(self.list.count(), 5) * self.list.sizeHintForRow(self.list.count() - 1) + 8
+        )
+        if captures:
+            self.all.setText("Use none" if self._aligned() <= set(used) else "Use all")
+
+    def _show(self, capture: Capture | None) -> None:
+        """Put the chosen picture in the original's place, once a worker has read it."""
+        ready, session = self.desk.live.ready, self.session
+        mixing = self.false_colour.isChecked() and self.bands.isVisibleTo(self)
+        if mixing and not ready:
+            return
+        source = ready.source if ready and mixing else None
+        wanted = source or (capture if capture and capture.alignment else None)
+        if wanted == self._wanted:
+            return
+        self._wanted = wanted
+        if not wanted:
+            self.lane.drop()
+            self.desk.display.restyle(stand_in=None)
+            return
+        page, sources = session.page, session.sources
+
+        def read(progress: Progress) -> StandIn | str:
+            if source:
+                names = ", ".join(band.name for band in source.three.bands)
+                return StandIn(f"False colour: {names}", draw_three(source))
+            assert capture
+            try:
+                layer = sources.layer(page, capture, progress)
+            except Refusal as refusal:
+                return str(refusal)
+            _ = layer.picture.pyramid.levels, layer.picture.gain  # made here, so that no frame waits for them
+            return StandIn(f"Capture: {capture.name}", draw_capture(layer))
+
+        self.lane.submit(read, self._shown)
+
+    def _shown(self, found: StandIn | str) -> None:
+        self.desk.display.restyle(stand_in=None if isinstance(found, str) else found)
+        if isinstance(found, str):
+            self.desk.say(found)
+
+
+def _is_stack(desk: Desk) -> bool:
+    scan = desk.session.scan
+    return scan.pages > 1 and scan.pixels.shape[2] == 1
+
+
+def _add_folder(desk: Desk) -> None:
+    if folder := dialogs.choose_folder(desk.window, "Add a folder of bands to this page"):
+        add_captures(desk, [folder])
+
+
+PANELS = (Panel(PANEL, "right", 5, BandsPanel),)
+COMMANDS = (
+    Command(
+        "add-captures",
+        "Add ca&ptures to page…",
+        "Add infrared, ultraviolet or other pictures of this page",
+        "File",
+        3,
+        lambda desk: add_captures(
+            desk, dialogs.choose_files(desk.window, "Add captures to this page", FILES)
+        ),
+        label="Add captures…",
+    ),
+    Command(
+        "add-bands",
+        "Add folder of bands…",
+        "Add every picture in a folder as a capture of this page",
+        "File",
+        3.1,
+        _add_folder,
+        label="Add folder…",
+    ),
+    Command(
+        "own-captures",
+        "Use other pages as bands",
+        "This file is a stack: add its other pictures as captures of this one",
+        "File",
+        3.2,
+        lambda desk: add_captures(desk, [desk.session.scan.path]),
+        enabled=_is_stack,
+    ),
+)
