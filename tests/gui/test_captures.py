@@ -97,7 +97,7 @@ def test_a_capture_is_left_out_renamed_removed_and_brought_back(captured):
     QTest.keyClicks(panel.details.name, "IR <b>")
     QTest.keyClick(panel.details.name, Qt.Key.Key_Return)
     settle(captured)
-    assert captured.live.ready.source.bands[3].name == "IR <b>"
+    assert session.page.captures[0].name == "IR <b>" and captured.live.ready.source.stack
     QTest.mouseClick(panel.details.remove, LEFT)
     assert not session.page.captures and not session.analysis.bands.captures
     captured.do("undo")

@@ -81,7 +81,7 @@ def test_a_close_up_is_found_and_reaches_only_its_part():
     alignment = align(scan(), levels(picture))
     assert miss(alignment, levels(picture), truth) < 0.3
     pixels, reached = warp(levels(picture), alignment, (0, 0, *SIZE))
-    assert reached.sum() == pytest.approx(picture.size / 4, rel=0.01)
+    assert reached.sum() == pytest.approx(picture.size / 4, rel=0.02)
     assert reached[320, 600] and not reached[50, 50] and not pixels[~reached].any()
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 from inksplit.basics import Progress, Refusal, Size
 from inksplit.case.capture import Capture
@@ -13,12 +14,13 @@ from inksplit.engine.bands import Picture, picture_of
 from inksplit.engine.sources import Sources
 from inksplit.imaging.captures import CaptureFile, name_of, names_luminescence, read_captures, wavelength_in
 from inksplit.imaging.pyramid import Pyramid
-from inksplit.methods.alignment.align import Mismatch, align
+from inksplit.methods.alignment.align import NEGLIGIBLE, Mismatch, align
 from inksplit.methods.alignment.marks import glows
 from inksplit.methods.alignment.transform import Alignment
 from inksplit.storage import sha256
 
 LONGEST = 32_000  # pixels of a capture's side; OpenCV resamples no more
+REGISTERED = 1.25  # pixels by which a stack's bands may seem to differ, as their marks do, and share a frame
 MOST_ALIGNED = 32  # pictures of one file that are aligned one by one; a cube's bands share their frame
 
 
@@ -45,13 +47,8 @@ def add_captures(
     # A camera that took one band took the next from the same place.
     frames: dict[Size, Alignment] = {}
     for index, file in enumerate(files):
-
-        def advance(share: float, index: int = index) -> None:
-            progress((index + share) / len(files))
-
-        pictures = [
-            picture_of(each) for each in read_captures(file.path, file.header, lambda s: advance(s / 4))
-        ]
+        reading, aligning = (partial(_part, progress, 2 * index + half, 2 * len(files)) for half in (0, 1))
+        pictures = [picture_of(each) for each in read_captures(file.path, file.header, reading)]
         known = {(page.evidence.sha256, page.number), *((c.evidence.sha256, c.number) for c in captures)}
         new = [each for each in pictures if (each.scan.sha256, each.scan.page) not in known]
         new = pictures[only - 1 : only] if only else new
@@ -59,7 +56,7 @@ def add_captures(
             raise Refusal(f"{file.path.name} is over {LONGEST:,} pixels long, which is the limit; crop it.")
         evidence = evidence_at(file.path, pictures[0].scan.sha256)
         header = evidence_at(file.header, sha256(file.header)) if file.header else None
-        placed = _placed(scan, new, frames, bool(header), lambda share: advance((1 + 3 * share) / 4))
+        placed = _placed(scan, new, frames, bool(header), aligning)
         for picture, found in zip(new, placed):
             name = unused(name_of(picture.scan), (each.name for each in captures))
             capture = Capture(
@@ -82,6 +79,10 @@ def add_captures(
     return Added(tuple(captures[len(page.captures) :]), tuple(causes))
 
 
+def _part(progress: Progress, done: int, count: int, share: float) -> None:
+    progress((done + share) / count)
+
+
 def _placed(
     scan: Pyramid, pictures: list[Picture], frames: dict[Size, Alignment], cube: bool, progress: Progress
 ) -> list[Alignment | Mismatch]:
@@ -95,13 +96,10 @@ def _placed(
     found: dict[int, Alignment | Mismatch] = {}
     for done, index in enumerate(order):
         levels, size = pictures[index].pyramid.levels, pictures[index].pyramid.size
+        negligible = REGISTERED if pictures[index].scan.pages > 1 else NEGLIGIBLE
+        advance = partial(_part, progress, done, len(order))
         try:
-            found[index] = alignment = align(
-                scan.levels,
-                levels,
-                frames.get(size),
-                lambda share, done=done: progress((done + share) / len(order)),  # type: ignore[misc]
-            )
+            found[index] = alignment = align(scan.levels, levels, frames.get(size), advance, negligible)
         except Mismatch as mismatch:
             found[index] = mismatch
             continue

@@ -40,12 +40,21 @@ class Picture:
     pyramid: Pyramid
 
     @cached_property
-    def gain(self) -> float:
-        """From the file's integers to floats on 0 to 1. A power of two brightens a dim picture exactly."""
+    def brightest(self) -> float:
+        """On 0 to 1, of all but a thousandth of its pixels."""
         pixels, full = self.pyramid.pixels, full_scale(self.pyramid.pixels)
         step = 1 + int((pixels.size / 1e5) ** 0.5)
-        brightest = max(float(np.percentile(pixels[::step, ::step], 99.9)), 1) / full
-        return (2 ** np.floor(-np.log2(brightest)) if brightest < DIM else 1) / full
+        return max(float(np.percentile(pixels[::step, ::step], 99.9)), 1) / full
+
+    @property
+    def brightening(self) -> int:
+        """A power of two, which brightens a dim picture exactly."""
+        return 2 ** int(-np.log2(self.brightest)) if self.brightest < DIM else 1
+
+    @property
+    def gain(self) -> float:
+        """From the file's integers to floats on 0 to 1."""
+        return self.brightening / full_scale(self.pyramid.pixels)
 
 
 def picture_of(scan: Scan) -> Picture:

@@ -19,13 +19,15 @@ def draw_scan(source: Source) -> Draw:
     return lambda box, shrink: show(source.original.cut(box, shrink))
 
 
-def draw_capture(layer: Layer) -> Draw:
-    """A capture in its place, hatched where it does not reach."""
-    show = viewer(layer.picture.scan.icc)
+def draw_capture(layer: Layer, stretched: bool = False) -> Draw:
+    """A capture in its place, hatched where it does not reach. `stretched` makes its brightest near white."""
+    picture = layer.picture
+    show = viewer(picture.scan.icc)
+    gain = max(0.92 / (picture.brightest * picture.brightening), 1) if stretched else 1
 
     def draw(box: Box, shrink: int) -> Pixels:
         values, reached = layer.read(box, shrink)
-        return hatched(show(to_integers(values, np.dtype(np.uint8))), reached, box)
+        return hatched(show(to_integers(gain * values, np.dtype(np.uint8))), reached, box)
 
     return draw
 

@@ -54,6 +54,7 @@ MOST_SAMPLES = 60_000  # pixels taken from a mask, or from the page
 KEPT_BYTES = 2**28  # of pages' pixels, so that going back to a page of ordinary size does not read it again
 KEPT_CAPTURES = 2  # pages whose captures stay in memory
 PAPER_LEVEL = 0.85  # to which three chosen bands are evened
+GLOWING_PAPER = 0.4  # or lower, to leave room for ink that is lighter than the paper
 KEPT_FITS = 16  # more than the passes of a separation
 
 
@@ -219,9 +220,10 @@ class _ThreePyramid(Pyramid):
 
     def evened(self, values: Array, paper: Array) -> Array:
         places, bands = list(self.whole.three_places), self.whole.bands
-        # Paper is dark in luminescence, to leave room for ink that glows.
-        levels = np.array([PAPER_LEVEL / (3 if bands[n].luminescent else 1) for n in places], np.float32)
-        evened = np.ascontiguousarray(values[..., places] / paper[..., places] * levels)
+        level = np.float32(
+            GLOWING_PAPER if any(bands[place].luminescent for place in places) else PAPER_LEVEL
+        )
+        evened = np.ascontiguousarray(values[..., places] / paper[..., places] * level)
         return to_integers(evened, self.pixels.dtype) if evened.size else evened.astype(self.pixels.dtype)
 
     def cut(self, box: Box, shrink: int = 1) -> Pixels:

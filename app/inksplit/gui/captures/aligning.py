@@ -50,7 +50,7 @@ class AlignmentDialog(QDialog):
         self._levels = source.original.levels, picture.pyramid.levels
         self.lane = Latest(self)
         self.check = CheckPane(source.original, [draw_scan(source)])
-        as_taken = draw_capture(layer_of(replace(capture, alignment=Alignment()), picture))
+        as_taken = draw_capture(layer_of(replace(capture, alignment=Alignment()), picture), stretched=True)
         self.panes = PointsPane(source.original, draw_scan(source)), PointsPane(picture.pyramid, as_taken)
         for side, (pane, name) in enumerate(zip(self.panes, ("The scan", "The capture"))):
             pane.setAccessibleName(name)
@@ -159,7 +159,11 @@ class AlignmentDialog(QDialog):
     def _adopt(self, alignment: Alignment | None, keep_points: bool = False) -> None:
         self.alignment, draws = alignment, [draw_scan(self.source)]
         if alignment:
-            draws.append(draw_capture(layer_of(replace(self.capture, alignment=alignment), self.picture)))
+            draws.append(
+                draw_capture(
+                    layer_of(replace(self.capture, alignment=alignment), self.picture), stretched=True
+                )
+            )
             if not keep_points:
                 self._show_points(
                     alignment.points or anchors(alignment, self.source.size, self.picture.scan.size)

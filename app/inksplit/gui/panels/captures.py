@@ -38,6 +38,7 @@ INVITATION = (
 )
 FILES = dialogs.SCANS.replace("Scans (", "Pictures, stacks and cubes (*.hdr ")
 KINDS = {"reflectance": "Reflectance", "luminescence": "Luminescence"}
+DIM = 0.7  # of white: a capture that stays under it is shown brighter
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 
@@ -271,7 +272,8 @@ class BandsPanel(QWidget):
             except Refusal as refusal:
                 return str(refusal)
             _ = layer.picture.pyramid.levels, layer.picture.gain  # made here, so that no frame waits for them
-            return StandIn(f"Capture: {capture.name}", draw_capture(layer))
+            dim = layer.picture.brightest < DIM
+            return StandIn(f"Capture: {capture.name}{', brightened' * dim}", draw_capture(layer, dim))
 
         self.lane.submit(read, self._shown)
 

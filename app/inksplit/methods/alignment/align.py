@@ -26,7 +26,7 @@ LEAST_SHARE = 0.2  # of the patches in which both pictures show marks
 # Shares of marks on the other picture's bare paper. Another page exceeds both: other cheques of one bank
 # gave at least 0.13 and 0.23, and bands of one page anything and at most 0.1.
 VANISHING, APPEARING = 0.05, 0.15
-NEGLIGIBLE = 0.4  # pixels: resampling would blur more than so small a shift
+NEGLIGIBLE = 0.5  # pixels: resampling would blur more than so small a shift
 
 NO_MATCH = "shares too few marks with the scan to be aligned, and may show another page"
 OTHER_WRITING = "has the scan's layout but other writing, so it seems to show another page"
@@ -49,23 +49,29 @@ class _Stage:
 
 
 def align(
-    scan: Levels, capture: Levels, guess: Alignment | None = None, progress: Progress = unwatched
+    scan: Levels,
+    capture: Levels,
+    guess: Alignment | None = None,
+    progress: Progress = unwatched,
+    negligible: float = NEGLIGIBLE,
 ) -> Alignment:
     """Where the capture lies on the scan; both are pyramids. Raises Mismatch if it is of another page.
 
     A `guess` is tried first: a neighbouring band's alignment or, for a capture of the scan's size, the
-    scan's own frame. It is kept where measuring barely changes it. It is also kept, with no `error`, for a
-    capture too blank to be measured, if no mark contradicts it.
+    scan's own frame. It is kept if measuring moves nine in ten places by under `negligible` pixels. It is
+    also kept, with no `error`, for a capture too blank to be measured, if no mark contradicts it.
     """
-    if not guess and size_of(scan[0]) == size_of(capture[0]):
-        guess = Alignment()
+    own_frame = Alignment() if size_of(scan[0]) == size_of(capture[0]) else None
+    guess = guess or own_frame
     cause = NO_MATCH
     for start in _starts(scan, capture, guess, progress):
         if stage := _coarse(scan, capture, start):
             vanishing, appearing = unshared_marks(scan, capture, stage.alignment, stage.level)
             if vanishing < VANISHING or appearing < APPEARING:
                 progress(0.8)
-                return _recorded(_fine(scan, capture, stage), guess)
+                return _recorded(
+                    _fine(scan, capture, stage), [each for each in (own_frame, guess) if each], negligible
+                )
             cause = OTHER_WRITING
             if start is not guess:
                 break
@@ -77,7 +83,7 @@ def align(
 def refined(scan: Levels, capture: Levels, start: Alignment) -> Alignment:
     """An alignment by hand, made closer by measuring. The examiner has said that it is the same page."""
     if stage := _coarse(scan, capture, start):
-        return replace(_recorded(_fine(scan, capture, stage), None), points=start.points)
+        return replace(_recorded(_fine(scan, capture, stage), [], 0), points=start.points)
     raise Mismatch("shares too few marks with the scan for the points to be improved on")
 
 
@@ -182,12 +188,14 @@ def _apart(one: Alignment, other: Alignment, places: Points) -> Values:
     return np.hypot(*(to_scan(other, to_capture(one, places)) - places).T)
 
 
-def _recorded(stage: _Stage, guess: Alignment | None) -> Alignment:
+def _recorded(stage: _Stage, simpler: list[Alignment], negligible: float) -> Alignment:
+    """The fit with its error; or the first of some `simpler` alignments that is as good, with its own."""
     near = stage.misses < 2 * AGREEING * 2**stage.level  # the others are mismatches, not errors
-    alignment = replace(stage.alignment, method="automatic")
-    if guess and np.percentile(_apart(alignment, guess, stage.matches.on_scan[near]), 90) < NEGLIGIBLE:
-        alignment = guess
-    return _with_error(alignment, stage.misses[near])
+    for other in simpler:
+        apart = _apart(stage.alignment, other, stage.matches.on_scan[near])
+        if np.percentile(apart, 90) < negligible:
+            return _with_error(other, np.hypot(apart, stage.misses[near]))
+    return _with_error(replace(stage.alignment, method="automatic"), stage.misses[near])
 
 
 def _with_error(alignment: Alignment, misses: Values) -> Alignment:

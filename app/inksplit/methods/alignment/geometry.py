@@ -1,5 +1,7 @@
 """Carrying places between a scan and a capture."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from inksplit.basics import Array, Points, Size, Values
@@ -16,7 +18,8 @@ def project(homography: Array, places: Points) -> Points:
 def spline_weights(positions: Values, spacing: float, count: int) -> Array:
     """(N, count): the share of each cubic B-spline coefficient along one axis. Level beyond the ends."""
     distance = np.abs(np.clip(positions / spacing, 0, count - 3)[:, None] + 1 - np.arange(count))
-    return (np.maximum(2 - distance, 0) ** 3 - 4 * np.maximum(1 - distance, 0) ** 3) / 6
+    outer, inner = np.maximum(2 - distance, 0), np.maximum(1 - distance, 0)
+    return (outer * outer * outer - 4 * inner * inner * inner) / 6
 
 
 def bend_at(alignment: Alignment, places: Points) -> Points:
@@ -49,16 +52,17 @@ def slopes(alignment: Alignment, places: Points) -> Array:
     return np.stack(steps, axis=2)
 
 
+@lru_cache(maxsize=256)
 def magnification(alignment: Alignment, capture: Size) -> float:
     """Pixels of the capture to one of the scan, along a line in the middle of the capture."""
     flat = Alignment(alignment.homography)
     return float(np.sqrt(abs(np.linalg.det(slopes(flat, to_scan(flat, np.array([capture]) / 2))[0]))))
 
 
-def within(places: Points, size: Size) -> Values:
-    """Which places lie on a picture of this size."""
-    x, y = places[..., 0], places[..., 1]
-    return (x >= -0.5) & (x <= size[0] - 0.5) & (y >= -0.5) & (y <= size[1] - 0.5)
+def within(places: Points, size: Size, beyond: float = 0) -> Values:
+    """Which places lie on a picture of this size, or no more than so far beyond it."""
+    x, y, least = places[..., 0], places[..., 1], -0.5 - beyond
+    return (x >= least) & (x <= size[0] - 1 - least) & (y >= least) & (y <= size[1] - 1 - least)
 
 
 def lattice(xs: Values, ys: Values) -> Points:

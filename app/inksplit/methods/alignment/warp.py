@@ -8,12 +8,14 @@ import numpy as np
 
 from inksplit.basics import Array, Box, Pixels, Plane, Points, Size, Values
 from inksplit.methods.alignment.geometry import lattice, magnification, to_capture, within
-from inksplit.methods.alignment.levels import Level, Levels, cut, level_for, size_of, to_level
+from inksplit.methods.alignment.levels import Levels, cut, level_for, size_of, to_level
 from inksplit.methods.alignment.transform import Alignment
 
 NODE_SPACING = 8  # pixels of the result between exact places; those between are interpolated
 SUBPIXELS = 32  # OpenCV resamples at thirty-seconds of a pixel
 PIECE = 512  # pixels of the result that are resampled at once, across and down
+KERNEL = 3  # pixels that cubic interpolation reads each way, with one to spare
+OVERHANG = 1.5  # pixels by which a capture's edge is repeated, so that a slight shift leaves no bare rim
 
 
 def warp(capture: Levels, alignment: Alignment, box: Box, shrink: int = 1) -> tuple[Pixels, Plane]:
@@ -32,9 +34,11 @@ def warp(capture: Levels, alignment: Alignment, box: Box, shrink: int = 1) -> tu
     pixels = np.zeros((*reached.shape, sample.shape[2]), sample.dtype)
     for part, piece in _pieces(box):
         if reached[part].any():
-            pixels[part] = _resampled(capture[level], _places(alignment, piece, shrink, level))
-            if not reached[part].all():
-                pixels[part] *= reached[part][..., None]
+            source, maps = _maps(alignment, piece, shrink, level, size_of(capture[level]))
+            resampled = cv2.remap(cut(capture[level], source), *maps, cv2.INTER_CUBIC)
+            pixels[part] = np.atleast_3d(resampled)
+    if not reached.all():
+        pixels *= reached[..., None]
     return pixels, reached
 
 
@@ -44,8 +48,9 @@ def reach(size: Size, alignment: Alignment, box: Box, shrink: int = 1) -> Plane:
     if alignment.is_identity and min(box) >= 0 and box[2] * shrink <= size[0] and box[3] * shrink <= size[1]:
         return reached
     for part, piece in _pieces(box):
-        if not within(_nodes(alignment, piece, shrink)[0], size).all():
-            reached[part] = within(_places(alignment, piece, shrink, 0) / SUBPIXELS, size)
+        nodes = _nodes(alignment, piece, shrink)
+        if not within(nodes, size, OVERHANG).all():
+            reached[part] = within(_between(_rounded(nodes), piece), size, OVERHANG)
     return reached
 
 
@@ -56,21 +61,15 @@ def warp_at(capture: Pixels, alignment: Alignment, points: Points) -> tuple[Arra
     """
     size = size_of(capture)
     places = to_capture(alignment, points.astype(float))
-    reached = within(places, size)
+    reached = within(places, size, OVERHANG)
     if alignment.is_identity or not len(points):
         x, y = np.clip(points, 0, np.subtract(size, 1)).T
         return capture[y, x].astype(np.float32), reached
-    spread = magnification(alignment, size) / 4
-    offsets = spread * lattice(*[np.array([-1, 1])] * 2) if spread > 1.5 / 4 else np.zeros((1, 2))
-    rows = np.resize(places, (len(points) // PIECE + 1, PIECE, 2)).clip(
-        -1, 2**15 - 1
-    )  # remap wants a picture
-    samples = [
-        cv2.remap(
-            capture, (rows + offset).astype(np.float32), None, cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE
-        )
-        for offset in offsets
-    ]
+    step = magnification(alignment, size)
+    offsets = lattice(*[np.array([-step, step]) / 4] * 2) if step > 1.5 else np.zeros((1, 2))
+    rows = np.resize(places.clip(-1, size), (len(points) // PIECE + 1, PIECE, 2))  # remap wants a picture
+    maps = ((rows + offset).astype(np.float32) for offset in offsets)
+    samples = [cv2.remap(capture, each, None, cv2.INTER_CUBIC, None, cv2.BORDER_REPLICATE) for each in maps]
     return np.mean(samples, axis=0, dtype=np.float32).reshape(-1, capture.shape[2])[: len(points)], reached
 
 
@@ -79,42 +78,39 @@ def _pieces(box: Box) -> Iterator[tuple[tuple[slice, slice], Box]]:
     left, top, right, bottom = box
     for y in range(top, bottom, PIECE):
         for x in range(left, right, PIECE):
-            part = slice(y - top, y - top + PIECE), slice(x - left, x - left + PIECE)
-            yield part, (x, y, min(x + PIECE, right), min(y + PIECE, bottom))
+            piece = x, y, min(x + PIECE, right), min(y + PIECE, bottom)
+            yield (slice(y - top, piece[3] - top), slice(x - left, piece[2] - left)), piece
 
 
 @lru_cache(maxsize=64)
-def _nodes(alignment: Alignment, box: Box, shrink: int) -> tuple[Array, int, int]:
-    """(rows, columns, 2) exact places on the capture, round a box; and the box's corner among their cells.
-
-    The nodes are fixed on the scan, whatever the box.
-    """
-    across, down = (
-        np.arange(box[axis] // NODE_SPACING - 1, (box[axis + 2] - 1) // NODE_SPACING + 2) for axis in (0, 1)
-    )
+def _nodes(alignment: Alignment, box: Box, shrink: int) -> Array:
+    """(rows, columns, 2) exact places on the capture, of the middles of a fixed grid's cells round a box."""
+    first, last = np.array(box[:2]) // NODE_SPACING - 1, (np.array(box[2:]) - 1) // NODE_SPACING + 1
+    across, down = (np.arange(start, stop + 1) for start, stop in zip(first, last))
     places = to_capture(alignment, (lattice(across, down) + 0.5) * NODE_SPACING * shrink - 0.5)
-    corner = box[0] - across[0] * NODE_SPACING, box[1] - down[0] * NODE_SPACING
-    return places.clip(-1e6, 1e6).reshape(len(down), len(across), 2), *corner
+    return places.clip(-1e6, 1e6).reshape(len(down), len(across), 2)
 
 
-def _places(alignment: Alignment, box: Box, shrink: int, level: int) -> Array:
-    """(height, width, 2) places on a level of the capture, in whole SUBPIXELS.
+def _rounded(nodes: Array) -> Array:
+    """With so few digits, interpolation between the nodes is exact, and so the same in any box."""
+    return np.rint(nodes * SUBPIXELS) / SUBPIXELS
 
-    The nodes are rounded so that the interpolation between them is exact, and so the same in any box.
-    """
-    exact, x, y = _nodes(alignment, box, shrink)
-    nodes = np.rint(to_level(exact, level) * SUBPIXELS * 8) / 8
+
+def _between(nodes: Array, box: Box) -> Array:
+    """(height, width, 2): a place for every pixel of the box."""
     places = cv2.resize(nodes, None, fx=NODE_SPACING, fy=NODE_SPACING, interpolation=cv2.INTER_LINEAR)
-    return np.rint(places[y : y + box[3] - box[1], x : x + box[2] - box[0]]).astype(np.int32)
+    x, y = (NODE_SPACING + edge % NODE_SPACING for edge in box[:2])
+    return places[y : y + box[3] - box[1], x : x + box[2] - box[0]]
 
 
-def _resampled(level: Level, places: Array) -> Pixels:
-    width, height = size_of(level)
-    x, y = (places[..., axis].clip(-SUBPIXELS, side * SUBPIXELS) for axis, side in enumerate((width, height)))
-    rim = 3  # of the cubic kernel, with one pixel to spare
-    left, top = (int(along.min()) // SUBPIXELS - rim for along in (x, y))
-    right, bottom = (int(along.max()) // SUBPIXELS + rim + 1 for along in (x, y))
-    whole = np.dstack([x // SUBPIXELS - left, y // SUBPIXELS - top]).astype(np.int16)
-    fractions = (y % SUBPIXELS * SUBPIXELS + x % SUBPIXELS).astype(np.uint16)
-    part = cut(level, (left, top, right, bottom))
-    return cv2.remap(part, whole, fractions, cv2.INTER_CUBIC).reshape(*x.shape, -1)
+@lru_cache(maxsize=4)  # bands from one camera share an alignment, and so their maps
+def _maps(
+    alignment: Alignment, box: Box, shrink: int, level: int, size: Size
+) -> tuple[Box, tuple[Array, Array]]:
+    """The box of a capture's level, of this size, that is needed, and OpenCV's maps into it."""
+    nodes = _rounded(to_level(_nodes(alignment, box, shrink), level))
+    inside = nodes.reshape(-1, 2).clip(-OVERHANG, np.add(size, OVERHANG))
+    first, last = np.floor(inside.min(0)) - KERNEL, np.ceil(inside.max(0)) + KERNEL + 1
+    places = _between((nodes - first).astype(np.float32), box)
+    left, top, right, bottom = np.r_[first, last].astype(int).tolist()
+    return (left, top, right, bottom), cv2.convertMaps(places, np.empty(0), cv2.CV_16SC2)
