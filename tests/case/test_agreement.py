@@ -63,6 +63,14 @@ def test_one_pixel_that_moves_is_found_wherever_it_lies(case, seed):
     assert verdict(case, move) == "changed"
 
 
+def test_a_faint_change_between_a_blocks_darkest_and_lightest_is_found(case):
+    def move(pixels):
+        ordinary = abs(pixels[8:16, 8:16] - pages.PAPER) < 2
+        pixels[8:16, 8:16] += ordinary
+
+    assert verdict(case, move) == "changed"
+
+
 def test_an_added_stroke_is_a_change_even_if_no_pixel_moves(case):
     record = record_of(evaluate(case.works[0], Sources()))
     (work,) = edits.with_strokes(case, 1, {1: (*case.ink(1).on(1), MARKS[0][1])}).works

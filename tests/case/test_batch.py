@@ -1,5 +1,8 @@
 import json
+import signal
 import tracemalloc
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
 
 import numpy as np
 import pytest
@@ -9,6 +12,7 @@ import pages
 from inksplit import api
 from inksplit.basics import Cancelled
 from inksplit.cli import main
+from inksplit.engine import batch
 from inksplit.storage import sha256
 
 
@@ -20,11 +24,13 @@ def case(tmp_path, scan, masks):
 
 def test_the_painted_page_comes_out_as_it_did(tmp_path, case, scan):
     manifest, (outcome,) = api.batch(case, [scan], tmp_path / "out")
-    assert np.array_equal(tifffile.imread(tmp_path / "out/scan.tif"), tifffile.imread(tmp_path / "own.tif"))
+    assert np.array_equal(
+        tifffile.imread(tmp_path / "out/scan-enhanced.tif"), tifffile.imread(tmp_path / "own.tif")
+    )
     (listed,) = json.loads(manifest.read_text())["pages"]
     assert (listed["scan_sha256"], listed["output_sha256"]) == (
         sha256(scan),
-        sha256(tmp_path / "out/scan.tif"),
+        sha256(tmp_path / "out/scan-enhanced.tif"),
     )
     assert not outcome.flag
 
@@ -33,7 +39,7 @@ def test_each_page_has_its_own_paper(tmp_path, case):
     tint = np.array([0.9, 0.82, 0.7])
     other = pages.write(tmp_path / "tan.tif", (pages.page(seed=3) * tint).round().astype("u1"))
     _, (outcome,) = api.batch(case, [other], tmp_path / "out")
-    result = tifffile.imread(tmp_path / "out/tan.tif")
+    result = tifffile.imread(tmp_path / "out/tan-enhanced.tif")
     assert pages.ghost(result, tint * pages.PAPER) < 5 and pages.legibility(result) > 0.98
     assert not outcome.flag
 
@@ -50,9 +56,8 @@ def test_a_bad_file_stops_nothing_and_equal_names_both_survive(tmp_path, case, s
     book = pages.write(tmp_path / "book.tif", np.stack([pages.page(seed=n) for n in (4, 5)]))
     before = scan.read_bytes()
     assert main(["batch", *map(str, (case, bad, scan, twin, book, "-o", tmp_path))]) == 1
-    assert {"scan-2.tif", "SCAN-3.tif", "book-page1.tif", "book-page2.tif"} <= {
-        p.name for p in tmp_path.iterdir()
-    }
+    names = {"scan-enhanced", "SCAN-enhanced-2", "book-page1-enhanced", "book-page2-enhanced"}
+    assert names <= {path.stem for path in tmp_path.glob("*.tif")}
     assert "empty" in capsys.readouterr().err and scan.read_bytes() == before
 
 
@@ -63,6 +68,21 @@ def test_a_cancelled_batch_lists_what_it_did_not_write(tmp_path, case, scan):
     manifest, outcomes = api.batch(case, [scan] * 3, tmp_path / "out", progress=stop)
     assert all("Cancelled" in outcome.error for outcome in outcomes)
     assert list((tmp_path / "out").iterdir()) == [manifest]
+
+
+def test_two_batches_at_once_into_one_folder_lose_nothing(tmp_path, case, scan, monkeypatch):
+    both, write = Barrier(2, timeout=60), batch.write_picture
+    monkeypatch.setattr(batch, "write_picture", lambda *told: (both.wait(), write(*told)))
+    with ThreadPoolExecutor(2) as pool:
+        done = list(pool.map(lambda _: api.batch(case, [scan], tmp_path / "out"), "ab"))
+    names = {name for manifest, (outcome,) in done for name in (manifest.name, outcome.output)}
+    assert len(names) == 4 and names == {path.name for path in (tmp_path / "out").iterdir()}
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupted_batch_exits_as_cancelled(tmp_path, case, scan, monkeypatch, how):
+    monkeypatch.setattr(batch, "count_pages", lambda _: signal.raise_signal(how) or 1)
+    assert main(["batch", *map(str, (case, scan, "-o", tmp_path / "out"))]) == 130
 
 
 def test_memory_does_not_grow_with_the_number_of_pages(tmp_path, scan, masks):

@@ -1,5 +1,4 @@
 import errno
-import json
 import os
 import shutil
 import subprocess
@@ -12,9 +11,10 @@ import numpy as np
 import pytest
 
 import pages
+from case.tampering import failures, rewrite
 from casework import analysed, case_of, labels_of
 from inksplit import api
-from inksplit.case import edits
+from inksplit.case import edits, review
 from inksplit.case.case import Header
 from inksplit.case.file import load_case, save_case
 from inksplit.case.locating import read_page
@@ -34,30 +34,11 @@ def painted(*scans, strokes=STROKES):
     return recorded(case, Sources())
 
 
-@pytest.fixture
-def saved(tmp_path, scan, masks):
-    api.separate(scan, masks, tmp_path / "out.tif", save_case=tmp_path / "a.inksplit")
-    return tmp_path / "a.inksplit"
-
-
-def rewrite(path, change):
-    with zipfile.ZipFile(path) as archive:
-        members = {name: archive.read(name) for name in archive.namelist()}
-    change(data := json.loads(members["case.json"]))
-    with zipfile.ZipFile(path, "w") as archive:
-        for name, content in (members | {"case.json": json.dumps(data)}).items():
-            archive.writestr(name, content)
-
-
-def failures(path):
-    return [str(check) for check in api.verify(path).checks if check.passed is False]
-
-
 def test_a_case_comes_back_whole_and_erased_strokes_stay_erased(tmp_path, scan):
     case = painted(scan, strokes=(*STROKES, (0, Stroke(((0, 0), (100, 240)), shape="rectangle"))))
     save_case(case, tmp_path / "a.inksplit")
     again = load_case(tmp_path / "a.inksplit")
-    assert again == case and again.analyses[0].record == case.analyses[0].record
+    assert replace(again, history=()) == case and again.analyses[0].record == case.analyses[0].record
     assert not labels_of(again.works[0], (360, 240))[:, :101].any()
 
 
@@ -67,7 +48,7 @@ def test_a_case_holds_no_folder_names(saved, tmp_path):
 
 def test_a_moved_folder_verifies(saved, tmp_path_factory):
     moved = Path(shutil.move(saved.parent, tmp_path_factory.mktemp("elsewhere")))
-    assert [check.passed for check in api.verify(moved / saved.name).checks] == [True] * 4
+    assert [check.passed for check in api.verify(moved / saved.name).checks] == [True] * 5
 
 
 def test_renamed_evidence_is_found_by_its_hash(saved, scan):
@@ -88,8 +69,8 @@ def test_a_changed_export_fails(saved, tmp_path):
 
 def test_a_changed_setting_is_reported(saved):
     rewrite(saved, lambda data: data["case"]["analyses"][0]["levels"].update(black=0.1))
-    (failure,) = failures(saved)
-    assert "has changed: its strokes or settings" in failure
+    result, file = failures(saved)
+    assert "has changed: its strokes or settings" in result and "altered outside InkSplit" in file
 
 
 def test_swapped_file_names_never_swap_the_masks(tmp_path):
@@ -107,7 +88,7 @@ def test_packed_evidence_travels_and_stays_packed(tmp_path, scan, tmp_path_facto
     scan.unlink()
     save_case(load_case(away / "a.inksplit"), away / "b.inksplit")
     (away / "a.inksplit").unlink()
-    assert [check.passed for check in api.verify(away / "b.inksplit").checks] == [True, True]
+    assert [check.passed for check in api.verify(away / "b.inksplit").checks] == [True] * 4
 
 
 def test_missing_evidence_is_named(saved, scan):
@@ -132,6 +113,7 @@ def test_evidence_that_is_briefly_away_does_not_make_an_analysis_unfinished(scan
     scan.rename(scan.parent.parent / "away")
     with pytest.raises(api.Refusal, match="missing"):
         recorded(case, Sources())
+    assert recorded(case, Sources(), saved=case) == case  # it was unfinished then, so the rest can be saved
 
 
 def test_a_newer_case_is_refused_as_newer(saved):
@@ -181,7 +163,9 @@ def test_being_killed_in_mid_save_leaves_the_last_good_file(saved):
 
 
 def test_a_command_replaces_its_own_case_but_never_an_examiners_work(saved, scan, masks):
-    api.separate(scan, masks, save_case=saved, method="svm", details=api.Details(notes="kept"))
+    api.separate(
+        scan, masks, save_case=saved, method="svm", details=api.Details(examiner="Ana", notes="kept")
+    )
     assert load_case(saved).analyses[0].settings["methods"] == ["svm"]
     for _ in ("for its notes", "for its strokes"):
         before = saved.read_bytes()
@@ -194,6 +178,7 @@ def test_a_command_replaces_its_own_case_but_never_an_examiners_work(saved, scan
 def test_evidence_added_to_a_packed_case_is_packed_too(tmp_path, scan):
     packed, other = save_case(painted(scan), tmp_path / "a.inksplit", True), tmp_path / "b.tif"
     added = case_of(pages.write(other, pages.page(seed=1))).evidence[0]
+    packed = edits.with_entries(packed, review.vouching(packed, "reopened", "Ben"))
     both = analysed(edits.with_file(packed, added, 1), STROKES, page=2)
     save_case(recorded(both, Sources()), tmp_path / "a.inksplit")
     other.unlink()

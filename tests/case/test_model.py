@@ -95,7 +95,7 @@ def test_undoing_leaves_typed_words(shared):
 def test_a_replaced_record_stays_in_the_history_with_its_strokes(shared, tmp_path):
     cleared = edits.without_stale_records(shared, edits.with_strokes(shared, 1, {2: ()}))
     save_case(edits.with_superseded(shared, cleared), tmp_path / "a.inksplit")
-    kept = [entry.work for entry in load_case(tmp_path / "a.inksplit").history]
+    kept = [entry.work for entry in load_case(tmp_path / "a.inksplit").history if entry.work]
     assert [work.analysis.record for work in kept] == [each.record for each in shared.analyses]
     assert [work.digest for work in kept] == [work.analysis.record.inputs for work in kept]
 

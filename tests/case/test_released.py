@@ -1,5 +1,7 @@
 """Cases as each release saved them. These files are never written again."""
 
+import base64
+import json
 import shutil
 from dataclasses import replace
 from pathlib import Path
@@ -8,12 +10,16 @@ import numpy as np
 import pytest
 
 import pages
+from case.tampering import members_of, write_members
 from casework import labels_of, result_of
+from imaging.made import pdf, pdf_image
 from inksplit import api
 from inksplit.case.case import Header
 from inksplit.case.file import load_case, save_case
 from inksplit.cli import main
 from inksplit.engine.kind import kind_of
+from inksplit.imaging.write import encode_labels
+from inksplit.storage import sha256
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 SHAPES, KINDS = FIXTURES / "case-version-1.inksplit", FIXTURES / "case-version-1-kinds.inksplit"
@@ -66,6 +72,58 @@ def test_it_is_never_found_changed_nor_rewritten_and_saves_as_it_opened(path, tm
     again = load_case(tmp_path / "new.inksplit")
     assert again == saved and [a.record for a in again.analyses] == [a.record for a in saved.analyses]
     assert copy.read_bytes() == path.read_bytes()
+
+
+@pytest.fixture
+def layered(tmp_path):
+    """A version 1 case on a copier's PDF, which that release drew 24 x 16 and this one draws 96 x 64."""
+    layers = [
+        pdf_image(np.full((16, 24, 3), colour, np.uint8), f"/ColorSpace/DeviceRGB{link}")
+        for colour, link in ((pages.PAPER, ""), (pages.COVER, "/SMask 5 0 R"))
+    ]
+    mask = pdf_image(np.eye(64, 96, dtype=np.uint8) * 255, "/ColorSpace/DeviceGray")
+    (scan := tmp_path / "copier.pdf").write_bytes(pdf([*layers, mask], "96 0 0 64 0 0 cm /X3 Do /X4 Do"))
+    labels = np.zeros((16, 24), np.uint8)
+    labels[:2] = 1
+    strokes = [
+        {
+            "label": 0,
+            "shape": "picture",
+            "points": [],
+            "png": base64.b64encode(encode_labels(labels)).decode(),
+        },
+        {"label": 2, "shape": "rectangle", "points": [[9, 6], [4, 4]], "png": ""},
+        {"label": 3, "shape": "brush", "points": [[5, 12], [20, 12]], "png": ""},
+    ]
+    data = json.loads(members_of(SHAPES)["case.json"])
+    page = data["case"]["pages"][0]
+    page["evidence"] = {
+        "name": scan.name,
+        "path": scan.name,
+        "sha256": sha256(scan),
+        "length": scan.stat().st_size,
+    }
+    passes = [{"method": "svm", "strokes": [stroke | {"width": 1} for stroke in strokes]}]
+    page["analyses"] = [page["analyses"][0] | {"passes": passes, "crop": [2, 1, 24, 16]}]
+    data["case"] |= {"pages": [page], "exports": []}
+    write_members(tmp_path / "old.inksplit", {"case.json": json.dumps(data)})
+    return tmp_path / "old.inksplit"
+
+
+@pytest.mark.parametrize("away", [False, True])
+def test_marks_on_a_layered_pdf_move_to_its_finer_pixels_once(layered, away):
+    if away:  # it is saved in today's format before its scan has been seen
+        data = (scan := layered.with_name("copier.pdf")).read_bytes()
+        scan.unlink()
+        save_case(load_case(layered), layered)
+        scan.write_bytes(data)
+    save_case(load_case(layered), layered)
+    (work,) = load_case(layered).works
+    labels = labels_of(work, (96, 64))
+    assert work.analysis.crop == (8, 4, 96, 64) and (labels[:8] == 1).all() and (labels == 1).sum() == 8 * 96
+    assert (labels[16:28, 16:40] == 2).all() and (labels == 2).sum() == 12 * 24
+    assert np.argwhere(labels == 3).mean(0) == pytest.approx((49.5, 51.5), abs=0.6)
+    assert api.verify(layered).passed
 
 
 @pytest.fixture

@@ -11,9 +11,17 @@ from PySide6.QtWidgets import QApplication
 
 import pages
 from examiner import LEFT, wait_for
+from inksplit import api
+from inksplit.case.file import load_case
 from inksplit.case.samples import SAMPLES
 from inksplit.gui.launch import catch_errors
+from inksplit.gui.table import TableDialog
+from inksplit.gui.tasks import recovery
 from inksplit.gui.tasks.recovery import abandoned
+
+
+def table(user):
+    return user.window.findChildren(TableDialog)[-1]
 
 
 def test_paint_save_move_reopen_verify_and_report(painted, talk, tmp_path, tmp_path_factory, qtbot):
@@ -23,7 +31,8 @@ def test_paint_save_move_reopen_verify_and_report(painted, talk, tmp_path, tmp_p
     moved = Path(shutil.move(tmp_path, tmp_path_factory.mktemp("elsewhere")))
     painted.open(moved / "a.inksplit")
     painted.do("verify")
-    assert "verifies: 4 of 4" in talk.shown[-1]
+    assert "verifies: 5 of 5" in table(painted).words
+    assert [not table(painted).table.item(row, 1).icon().isNull() for row in range(4)] == [True] * 3 + [False]
     talk.replies += [moved / "second.tif", moved / "report.pdf"]
     painted.do("export", "report")
     assert np.array_equal(tifffile.imread(moved / "first.tif"), tifffile.imread(moved / "second.tif"))
@@ -131,7 +140,10 @@ def test_plots_an_exhibit_and_a_batch_are_written_and_logged(painted, talk, tmp_
     painted.do("export-features", "export-cube", "exhibit", "batch")
     logged = [Path(export.path) for export in painted.session.case.exports]
     assert logged == [*names, tmp_path / "batch/manifest.json"]
-    assert all(path.stat().st_size > 10_000 for path in names) and "1 of 1 pages" in talk.shown[-1]
+    assert all(path.stat().st_size > 10_000 for path in names) and "1 of 1 pages" in table(painted).words
+    assert (
+        result := table(painted).table.item(0, 1)
+    ).text() == "scan-enhanced.tif" and not result.icon().isNull()
 
 
 def test_a_stray_click_does_not_keep_the_saved_result_from_being_verified(painted, talk, tmp_path):
@@ -141,7 +153,7 @@ def test_a_stray_click_does_not_keep_the_saved_result_from_being_verified(painte
     painted.do("save")
     painted.stroke(1, [(9, 9)])
     painted.do("verify")
-    assert "is identical" in talk.shown[-1] and "as last saved" in talk.shown[-1]
+    assert "is identical" in table(painted).words and "as last saved" in table(painted).words
 
 
 def test_a_hand_over_is_a_copy_and_another_windows_save_is_not_lost(painted, launch, talk, tmp_path):
@@ -165,7 +177,7 @@ def test_missing_evidence_can_be_located(painted, talk, tmp_path, scan, tmp_path
     assert painted.live.preview.result and painted.session.unsaved
 
 
-def test_paging_passes_a_grey_page_and_an_added_scan_can_be_removed(painted, talk, tmp_path):
+def test_an_added_scan_can_be_removed(painted, talk, tmp_path):
     with tifffile.TiffWriter(tmp_path / "book.tif") as book:
         book.write(pages.page()[..., 0])
         book.write(pages.page(seed=1), photometric="rgb")
@@ -185,3 +197,39 @@ def test_recovered_work_is_saved_to_its_own_case(painted, launch, talk, tmp_path
     talk.replies += ["Recover"]
     second.desk.cases.offer_recovery()
     assert "a.inksplit" in talk.shown[-1] and second.session.path == tmp_path / "a.inksplit"
+
+
+def test_every_chosen_scan_is_added(painted, talk, tmp_path):
+    talk.replies += [[pages.write(tmp_path / f"{seed}.tif", pages.page(seed=seed)) for seed in (1, 2)]]
+    painted.do("add-scan")
+    assert [item.title for item in painted.session.case.items] == ["scan.tif", "1.tif", "2.tif"]
+
+
+def test_a_hand_over_never_becomes_the_working_file_nor_replaces_it(painted, talk, tmp_path):
+    talk.replies += [tmp_path / "sent.inksplit"]
+    painted.do("pack")
+    assert painted.session.path is None and painted.session.unsaved and not painted.session.locked
+    talk.replies += [tmp_path / "a.inksplit"] * 2 + [tmp_path / "sent.inksplit"]
+    painted.do("save", "pack", "save-as")
+    assert "overwrite" in talk.shown[-3] and "holds evidence" in talk.shown[-1]
+    assert [entry.event for entry in load_case(painted.session.path).history] == ["sent", "result", "save"]
+
+
+def test_a_plot_never_replaces_a_logged_result(painted, talk, tmp_path):
+    talk.replies += [tmp_path / "result.png"] * 2
+    painted.do("export", "export-features")
+    assert "logged result" in talk.shown[-1] and len(painted.session.case.exports) == 1
+
+
+def test_a_failed_autosave_is_tried_again(painted, monkeypatch):
+    def fail_once(*_):
+        monkeypatch.setattr(recovery, "autosave_case", real)
+        raise api.Refusal
+
+    autosave, real = painted.desk.cases.autosave, recovery.autosave_case
+    autosave.discard()
+    autosave._timer.setInterval(10)
+    monkeypatch.setattr(recovery, "autosave_case", fail_once)
+    autosave.write()
+    wait_for(autosave.path.exists)
+    assert recovery.autosave_case is real and load_case(autosave.path).inks == painted.session.case.inks

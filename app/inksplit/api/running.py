@@ -12,11 +12,11 @@ from inksplit.case import edits
 from inksplit.case.case import Case, Header
 from inksplit.engine.export import export_result, write_result
 from inksplit.engine.kind import evaluate
-from inksplit.engine.records import record_of, with_record
+from inksplit.engine.records import record_of, with_record, with_results_logged
 from inksplit.engine.result import Result
 from inksplit.imaging.write import check_suffix
 from inksplit.repeatable import repeatable
-from inksplit.storage import protect
+from inksplit.storage import is_folder, protect, together
 
 READING = 0.3  # of a job's time
 
@@ -49,7 +49,7 @@ class Outputs:
             from inksplit.case.file import SUFFIX
 
             path = Path(self.case)
-            if path.suffix != SUFFIX or not path.parent.is_dir():
+            if path.suffix != SUFFIX or not is_folder(path.parent):
                 raise Refusal(f"{path.name} cannot be a case; end it in {SUFFIX}, in a folder that exists.")
         elif self.pack:
             raise Refusal("There is no case to pack the scan into; name one to save.")
@@ -67,12 +67,14 @@ def _save(result: Result, case: Case, outputs: Outputs, progress: Progress) -> N
 
     assert outputs.case is not None
     protect_work(Path(outputs.case), case, outputs.pack)
-    if outputs.picture is None:
-        work = with_record(result.work, record_of(result, progress))
-    else:
-        entry = export_result(result, Path(outputs.picture), case, progress)
-        case, work = edits.with_entries(case, entry), entry.work or result.work
-    save_case(edits.with_analysis(case, work.analysis), Path(outputs.case), outputs.pack)
+    with together():  # or a case that cannot be written would leave the old one without its export
+        if outputs.picture is None:
+            entries, work = [], with_record(result.work, record_of(result, progress))
+        else:
+            entry = export_result(result, Path(outputs.picture), case, progress)
+            entries, work = [entry], entry.work or result.work
+        case = with_results_logged(edits.with_analysis(case, work.analysis))
+        save_case(edits.with_entries(case, *entries), Path(outputs.case), outputs.pack)
 
 
 @repeatable()

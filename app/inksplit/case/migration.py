@@ -11,6 +11,7 @@ import msgspec
 from inksplit.basics import BACKGROUND, CONTROL, DESIRED, UNDESIRED, UNMARKED, Box
 from inksplit.case import edits
 from inksplit.case.case import Case, Header, next_id
+from inksplit.case.enlarging import OLD_PIXELS
 from inksplit.case.evidence import Digest, Evidence, Id
 from inksplit.case.history import Entry
 from inksplit.case.page import Item, Page
@@ -58,7 +59,7 @@ class OldAnalysis:
     name: str
     mode: Literal["separate", "compare", "survey"]
     view: str
-    passes: Annotated[tuple[OldPass, ...], msgspec.Meta(min_length=1)]
+    passes: Annotated[tuple[OldPass, ...], msgspec.Meta(min_length=1, max_length=100)]
     levels: Levels
     cleaning: Cleaning
     profile: Profile | None
@@ -113,6 +114,12 @@ class OldCase:
     details: OldDetails
     exports: tuple[OldExport, ...]
 
+    @property
+    def passes(self) -> int:
+        """Of the analyses that were worked on."""
+        analyses = (each for page in self.pages for each in page.analyses if each != UNTOUCHED)
+        return sum(len(each.passes) for each in analyses)
+
 
 @dataclass(frozen=True)
 class OldFile:
@@ -150,12 +157,14 @@ def _record(old: OldRecord, profile: Profile | None, scan: Evidence) -> Record:
 
 
 def _with_analysis(case: Case, page: Id, old: OldAnalysis) -> Case:
+    maybe_pdf = not case.pages[page].evidence.name.lower().endswith(READ_ALIKE)
+    settings = {"methods": [each.method for each in old.passes], "pooling": old.pooling}
     analysis = Analysis(
         next_id(case.analyses),
         (page,),
         old.mode,
         old.view,
-        settings={"methods": [each.method for each in old.passes], "pooling": old.pooling},
+        settings=settings | ({OLD_PIXELS: True} if maybe_pdf else {}),
         levels=old.levels,
         cleaning=old.cleaning,
         profile=old.profile,
@@ -194,5 +203,6 @@ def migrated(old: OldCase) -> Case:
     for export in old.exports:
         on = None if export.page is None else export.page + 1
         work = _with_analysis(bare, on, export.analysis).works[0] if on and export.analysis else None
-        history.append(Entry(export.date, "export", export.kind, export.path, export.sha256, on, work))
+        entry = Entry(export.date, "export", export.kind, export.path, export.sha256, on, work)
+        history.append(replace(entry, name=details.examiner.strip()))
     return edits.with_entries(case, *history)

@@ -6,17 +6,24 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from pathlib import Path
 
 
 def _run(words: list[str]) -> int:
     from inksplit.basics import Cancelled, Refusal
     from inksplit.cli.arguments import parse
 
-    args = parse(words)
     try:
+        args = parse(words)
         return args.run(args) or 0
     except Refusal as refusal:
         print(refusal, file=sys.stderr)
+    except OSError as error:
+        subject = Path(str(error.filename)).name if error.filename else "A file"
+        print(
+            f"{subject} could not be used ({error.strerror}); check its name and permissions.",
+            file=sys.stderr,
+        )
     except MemoryError:
         print("There is not enough free memory; close other programs or crop the scan.", file=sys.stderr)
     except Cancelled:

@@ -10,7 +10,7 @@ from inksplit.basics import Cancelled, Progress
 
 @contextmanager
 def watching() -> Iterator[Progress]:
-    """A percentage on a terminal. Ctrl+C stops the job at its next step, so that it can tidy up."""
+    """A percentage on a terminal. Ctrl+C or `kill` stops the job at its next step, so that it can tidy up."""
     interrupted: list[int] = []
 
     def show(share: float) -> None:
@@ -19,11 +19,15 @@ def watching() -> Iterator[Progress]:
         if sys.stderr.isatty():
             print(f"\r{share:4.0%}", end="", file=sys.stderr, flush=True)
 
-    earlier = signal.signal(signal.SIGINT, lambda number, _: interrupted.append(number))
+    earlier = {
+        each: signal.signal(each, lambda number, _: interrupted.append(number))
+        for each in (signal.SIGINT, signal.SIGTERM)
+    }
     try:
         yield show
     finally:
-        signal.signal(signal.SIGINT, earlier)
+        for each, handler in earlier.items():
+            signal.signal(each, handler)
         if sys.stderr.isatty():
             print("\r    \r", end="", file=sys.stderr, flush=True)
 

@@ -8,11 +8,13 @@ import numpy as np
 
 from inksplit import __version__
 from inksplit.basics import Box, Pixels, Progress
+from inksplit.case.capture import Capture
 from inksplit.case.case import Case
 from inksplit.case.history import Entry, exported
 from inksplit.case.work import Work
 from inksplit.colour.table import to_integers
-from inksplit.engine.records import Recorder, with_record
+from inksplit.engine.captures import described
+from inksplit.engine.records import Recorder, revisions, with_record
 from inksplit.engine.result import Result
 from inksplit.engine.sources import Source
 from inksplit.imaging.icc import srgb_profile
@@ -20,11 +22,20 @@ from inksplit.imaging.scan import Scan
 from inksplit.imaging.strips import in_strips
 from inksplit.imaging.write import write_picture
 from inksplit.profiles.profile import Profile
-from inksplit.storage import to_plain
+from inksplit.storage import digest_of, to_plain
+
+MOST_DESCRIBED = 32  # captures; of a cube's many bands, only the files are named
 
 
 def _named(profile: Profile | None) -> dict[str, str] | None:
     return {"name": profile.name, "sha256": profile.digest} if profile else None
+
+
+def _captures(captures: list[Capture]) -> list[dict[str, Any]]:
+    if len(captures) <= MOST_DESCRIBED:
+        return [described(each) for each in captures]
+    files = {file.sha256: file.name for each in captures for file in each.files}
+    return [{"files": [{"name": name, "sha256": digest} for digest, name in files.items()]}]
 
 
 def provenance(scan: Scan, work: Work | None = None, case: Case | None = None, **more: Any) -> str:
@@ -46,22 +57,32 @@ def provenance(scan: Scan, work: Work | None = None, case: Case | None = None, *
             "mode": analysis.kind,
             "view": analysis.view,
             "settings": analysis.settings,
+            "strokes_sha256": digest_of([analysis.uses, [(ink.id, ink.paint) for ink in work.inks]]),
             "inputs_sha256": work.digest,
             "levels": analysis.levels,
             "cleaning": analysis.cleaning,
             "profile": _named(analysis.profile),
         }
+        if captures := [each for each in work.page.captures if each.id in analysis.bands.captures]:
+            told["captures"] = _captures(captures)
     return json.dumps(to_plain(told | more))
 
 
+def provenance_of(result: Result, case: Case | None, scan: Scan | None = None, **more: Any) -> str:
+    """The same for a result, with each method and its revision. `scan` is a page that it was carried to."""
+    known = revisions(result.analysis.kind)
+    methods = {method: known[method] for method in result.methods}
+    return provenance(scan or result.source.scan, result.work, case, methods=methods, **more)
+
+
 def write_result(result: Result, path: Path, case: Case | None, progress: Progress) -> None:
-    told = provenance(result.source.scan, result.work, case)
+    told = provenance_of(result, case)
     write_picture(path, result.picture.strips(progress), result.source.size, result.dpi, result.icc, told)
 
 
 def export_result(result: Result, path: Path, case: Case, progress: Progress) -> Entry:
     """Write a result, and give the entry from which it can be recomputed whatever is edited later."""
-    recorder, told = Recorder(result), provenance(result.source.scan, result.work, case)
+    recorder, told = Recorder(result), provenance_of(result, case)
     write_picture(path, recorder.strips(progress), result.source.size, result.dpi, result.icc, told)
     return exported("result", path, result.work.page.id, with_record(result.work, recorder.record()))
 

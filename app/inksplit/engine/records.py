@@ -4,7 +4,6 @@ import hashlib
 import platform
 from collections import deque
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
@@ -12,11 +11,13 @@ import numpy as np
 
 from inksplit import __version__
 from inksplit.basics import Array, Pixels, Progress, Refusal, unwatched
-from inksplit.case import edits
+from inksplit.case import edits, review
 from inksplit.case.case import Case
+from inksplit.case.history import Entry, now
+from inksplit.case.locating import Lost
 from inksplit.case.work import Record, Work
 from inksplit.colour.table import full_scale
-from inksplit.engine.kind import evaluate, is_begun, kind_of
+from inksplit.engine.kind import evaluate, is_begun, kind_of, title_of
 from inksplit.engine.result import Result
 from inksplit.engine.sources import Sources
 from inksplit.methods.cleaning import steps as cleaning
@@ -123,26 +124,56 @@ def with_record(work: Work, record: Record) -> Work:
     return replace(work, analysis=replace(work.analysis, record=record))
 
 
-def recorded(case: Case, sources: Sources, progress: Progress = unwatched) -> Case:
+def _record_if_finished(work: Work, sources: Sources, progress: Progress) -> Record | None:
+    for page in work.pages:
+        sources.plain(page, lambda _: progress(0))
+    try:
+        return record_of(evaluate(work, sources, lambda _: progress(0)), progress)
+    except Lost:
+        raise
+    except Refusal:
+        return None
+
+
+def recorded(case: Case, sources: Sources, progress: Progress = unwatched, saved: Case | None = None) -> Case:
     """The case with a record for every analysis that gives a result. Unfinished ones are kept as they are.
 
-    Evidence that cannot be read is refused: that must not pass for an unfinished analysis.
+    Evidence that cannot be read is refused, since that must not pass for an unfinished analysis, unless the
+    analysis was unfinished already in the case as last `saved`.
     """
-    waiting = [work for work in case.works if is_begun(work) and not work.analysis.record]
+    begun = [work for work in case.works if is_begun(work) and not work.analysis.record]
+    waiting = [work for work in begun if not review.is_read_only(case, work.analysis)]
     for done, work in enumerate(sorted(waiting, key=lambda work: work.page.id)):
 
         def advance(share: float, done: int = done) -> None:
             progress((done + share) / len(waiting))
 
-        for page in work.pages:
-            sources.plain(page, lambda _: advance(0))
-        with suppress(Refusal):
-            record = record_of(evaluate(work, sources, lambda _: advance(0)), advance)
+        try:
+            record = _record_if_finished(work, sources, advance)
+        except Refusal:
+            if not saved or all(old.analysis.record or old.basis != work.basis for old in saved.works):
+                raise
+            continue
+        if record:
             case = edits.with_analysis(case, with_record(work, record).analysis)
     return case
 
 
+def with_results_logged(case: Case) -> Case:
+    """The history gains each recorded result that is not the last it holds for that analysis."""
+    logged = {e.analysis: (e.sha256, e.words) for e in case.history if e.event == "result"}
+    entries = (
+        Entry(now(), "result", record.finding, "", record.sha256, analysis=id_, subject=title_of(work))
+        for work in case.works
+        if (record := work.analysis.record)
+        and logged.get(id_ := work.analysis.id) != (record.sha256, record.finding)
+    )
+    return edits.with_entries(case, *entries)
+
+
 def recomputed(case: Case, sources: Sources, progress: Progress = unwatched) -> Case:
     """Every analysis recorded afresh by today's methods, with the old records kept in the history."""
+    if review.handed_over(case):
+        case = edits.with_entries(case, review.vouching(case, "reopened", "", "to be recomputed"))
     bare = replace(case, analyses=tuple(replace(each, record=None) for each in case.analyses))
-    return recorded(edits.with_superseded(case, bare), sources, progress)
+    return with_results_logged(recorded(edits.with_superseded(case, bare), sources, progress))

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from inksplit.gui.widgets import described, text
-from inksplit.storage import user_folder
+from inksplit.storage import exists, user_folder
 
 _ENDINGS = (
     "*.tif *.tiff *.png *.jpg *.jpeg *.pdf *.bmp *.webp *.jp2 *.heic *.heif "
@@ -122,6 +122,6 @@ def choose_target(parent: QWidget, title: str, name: str, kinds: str) -> Path | 
     if path is None or path.suffix.lower() in re.findall(r"\.\w+", kinds):
         return path
     path = path.with_name(f"{path.name}.{dialog.defaultSuffix()}")  # "Item 3.2" has a dot but no ending
-    if path.exists() and ask(parent, f"{path.name} exists already.", "Replace it", "Cancel") == "Cancel":
+    if exists(path) and ask(parent, f"{path.name} exists already.", "Replace it", "Cancel") == "Cancel":
         return None
     return path

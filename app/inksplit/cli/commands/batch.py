@@ -4,7 +4,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from inksplit import api
+from inksplit.basics import Cancelled
 from inksplit.cli.terminal import warn, watching
+from inksplit.engine.batch import CANCELLED
+from inksplit.storage import exists
 
 PURPOSE = "apply a case's inks to many pages"
 
@@ -21,7 +24,7 @@ def add(parser: ArgumentParser) -> None:
 
 def _expanded(name: Path) -> list[Path]:
     """The files that * and ? stand for, which Windows' shells leave to the program. Brackets are literal."""
-    matches = [] if name.exists() else glob.glob(str(name).replace("[", "[[]"))  # noqa: PTH207
+    matches = [] if exists(name) else glob.glob(str(name).replace("[", "[[]"))  # noqa: PTH207
     return sorted(map(Path, matches)) or [name]
 
 
@@ -34,4 +37,6 @@ def run(args: Namespace) -> int:
         print(outcome, file=sys.stderr if outcome.error else sys.stdout)
     warn(f"{o.scan}, page {o.page}: {o.flag}." for o in outcomes if o.flag)
     print(f"Manifest: {manifest.name}")
+    if any(outcome.error == CANCELLED for outcome in outcomes):
+        raise Cancelled
     return int(any(outcome.error for outcome in outcomes))

@@ -5,7 +5,7 @@ from pathlib import Path
 from inksplit import api
 from inksplit.cli.terminal import watching
 
-PURPOSE = "check a case's hashes and recompute its results"
+PURPOSE = "check a case's hashes and history, and recompute its results"
 
 
 def add(parser: ArgumentParser) -> None:
@@ -15,6 +15,6 @@ def add(parser: ArgumentParser) -> None:
 def run(args: Namespace) -> int:
     with watching() as progress:
         verification = api.verify(args.case, progress)
-    print(*verification.checks, sep="\n")
+    print(*verification.checks, *verification.footnotes, sep="\n")
     print(verification.summary, file=sys.stdout if verification.passed else sys.stderr)
     return int(not verification.passed)

@@ -7,8 +7,18 @@ from inksplit.engine.batch import Outcome, run_batch
 from inksplit.gui import dialogs
 from inksplit.gui.desk import Desk
 from inksplit.gui.parts import Command
+from inksplit.gui.table import BAD, DOUBTFUL, GOOD, Row, TableDialog
 from inksplit.gui.tasks.exports import evaluation, has_result, log
 from inksplit.profiles import library
+
+
+def _row(outcome: Outcome) -> Row:
+    word, flag = (
+        ("Failed", BAD) if outcome.error else ("Flagged", DOUBTFUL) if outcome.flag else ("Written", GOOD)
+    )
+    return Row(
+        (word, outcome.output, outcome.subject, outcome.error or outcome.flag), flag, outcome.thumbnail
+    )
 
 
 def _batch(desk: Desk) -> None:
@@ -28,9 +38,14 @@ def _batch(desk: Desk) -> None:
         log(desk, exported("batch manifest", manifest))
         written, flagged = sum(not o.error for o in outcomes), sum(bool(o.flag) for o in outcomes)
         summary = f"{written} of {len(outcomes)} pages written, {flagged} flagged. See {manifest.name}."
-        dialogs.show_lines(window, "Batch", summary, [str(outcome) for outcome in outcomes])
+        rows = map(_row, sorted(outcomes, key=lambda each: (not each.error, not each.flag)))
+        TableDialog(window, "Batch", summary, ("Page", "Result", "From", "Remarks"), list(rows)).show()
 
-    desk.jobs.start("Batch", lambda p: run_batch(evaluated(p), scans, folder, case, p, profile=profile), show)
+    desk.jobs.start(
+        "Batch",
+        lambda p: run_batch(evaluated(p), scans, folder, case, p, profile=profile, pictured=True),
+        show,
+    )
 
 
 COMMANDS = (

@@ -1,12 +1,16 @@
 """Opening, saving, verifying and leaving a case."""
 
-from inksplit import api
+from inksplit.case.file import load_case
+from inksplit.case.review import handed_over
 from inksplit.engine.records import recomputed
-from inksplit.engine.verification import Verification
+from inksplit.engine.verification import Verification, verify_case
 from inksplit.gui import dialogs
 from inksplit.gui.desk import Desk
 from inksplit.gui.parts import Command
+from inksplit.gui.table import BAD, DOUBTFUL, GOOD, Row, TableDialog
 from inksplit.gui.tasks.worker import run_task
+
+FLAGS = {False: ("Failed", BAD), None: ("Note", DOUBTFUL), True: ("Passed", GOOD)}  # in the table's order
 
 
 def _verify(desk: Desk) -> None:
@@ -17,9 +21,16 @@ def _verify(desk: Desk) -> None:
     since = " This is the case as last saved, without your changes since." * desk.session.unsaved
 
     def show(found: Verification) -> None:
-        dialogs.show_lines(desk.window, "Verification", found.summary + since, list(map(str, found.checks)))
+        rows = [
+            Row((word, check.subject, check.outcome), flag, check.thumbnail)
+            for passed, (word, flag) in FLAGS.items()
+            for check in found.checks
+            if check.passed is passed
+        ]
+        columns = "Check", "Of", "Outcome"
+        TableDialog(desk.window, "Verification", found.summary + since, columns, rows, found.footnotes).show()
 
-    desk.jobs.start("Verifying", lambda progress: api.verify(path, progress), show)
+    desk.jobs.start("Verifying", lambda p: verify_case(load_case(path), p, pictured=True), show)
 
 
 def _recompute(desk: Desk) -> None:
@@ -69,7 +80,7 @@ COMMANDS = (
     Command(
         "pack",
         "Save for &hand-over…",
-        "Save the case with its evidence packed inside",
+        "Write a read-only copy for a reviewer, with the evidence packed inside",
         "File",
         12,
         lambda desk: desk.cases.save_as(pack=True),
@@ -82,7 +93,7 @@ COMMANDS = (
         "File",
         32,
         _recompute,
-        enabled=lambda desk: any(each.record for each in desk.session.case.analyses),
+        enabled=lambda desk: desk.session.case.analyses and not handed_over(desk.session.case),
     ),
     Command(
         "close",

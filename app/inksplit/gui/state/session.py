@@ -6,18 +6,22 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from inksplit.case import edits
+from inksplit.case import edits, review
 from inksplit.case.case import Case, next_id
 from inksplit.case.evidence import Id
 from inksplit.case.history import Entry
 from inksplit.case.page import Item, Page
 from inksplit.case.undo import Moment, Place, Undo, restored
 from inksplit.case.work import Analysis, Ink, Work
-from inksplit.engine.kind import Brush, Kind, kind_of, with_settings
+from inksplit.engine.kind import Brush, Kind, kind_of, new_analysis, with_settings
 from inksplit.engine.painting import inks_in_use
 from inksplit.engine.sources import Sources
 from inksplit.imaging.marks import Mask, rasterise
 from inksplit.imaging.scan import Scan
+
+READ_ONLY = (
+    "This case was handed over, so it is read-only; comment, work on a copy, or reopen it for editing."
+)
 
 
 class Session(QObject):
@@ -36,9 +40,10 @@ class Session(QObject):
         super().__init__(parent)
         self.is_open = False
         self.path: Path | None = None
-        self.locked = ""  # why the case may not be edited, if it may not
         self.undo = Undo()
-        self.as_saved: Case | None = None
+        self.as_saved: Case | None = None  # or as it was opened
+        self._never_saved = False  # as it was opened, it was in no file
+        self._only_for_looking = ""  # why, if nothing may be edited in this session
         self._gesture: object = None
         self._edited_at: Place | None = None
         self._last_open: dict[Id, Place] = {}  # on each page
@@ -54,7 +59,9 @@ class Session(QObject):
     @property
     def analysis(self) -> Analysis:
         """A page with none shows a blank one, which joins the case at its first edit."""
-        return self.case.analysis(self.place.analysis) or Analysis(self.place.analysis, (self.place.page,))
+        return self.case.analysis(self.place.analysis) or replace(
+            new_analysis(self.case, self.place.page, kind_of("separate")), id=self.place.analysis
+        )
 
     @property
     def kind(self) -> Kind:
@@ -83,7 +90,13 @@ class Session(QObject):
 
     @property
     def unsaved(self) -> bool:
-        return self.is_open and self.case != self.as_saved
+        return self.is_open and (self._never_saved or self.case != self.as_saved)
+
+    @property
+    def locked(self) -> str:
+        """Why the open analysis may not be edited, if it may not."""
+        handed_over = self.is_open and review.is_read_only(self.case, self.analysis)
+        return self._only_for_looking or READ_ONLY * handed_over
 
     def place_on(self, page: Id, case: Case | None = None) -> Place:
         """Where the examiner last was on a page; or its first analysis, or a new one."""
@@ -103,15 +116,16 @@ class Session(QObject):
         locked: str = "",
     ) -> None:
         """`sources` has read the page already."""
-        self.case, self.sources, self.path, self.as_saved = case, sources, path, None if unsaved else case
-        self.undo, self.is_open, self.locked, self._last_open = Undo(), True, locked, {}
+        self.case, self.sources, self.path, self.as_saved = case, sources, path, case
+        self.undo, self.is_open, self._never_saved, self._last_open = Undo(), True, unsaved, {}
+        self._only_for_looking = locked
         self.go(self.place_on(page), sources.plain(case.pages[page]).scan)
         self.opened.emit()
 
     def close(self) -> None:
         if self.is_open:
             del self.case, self.scan, self.sources
-        self.is_open, self.path, self.as_saved, self.undo, self.locked = False, None, None, Undo(), ""
+        self.is_open, self.path, self.as_saved, self.undo = False, None, None, Undo()
         self.changed.emit()
 
     def go(self, place: Place, scan: Scan | None = None) -> None:
@@ -120,11 +134,11 @@ class Session(QObject):
         self.scan, self._gesture = scan or self.scan, None
         self.changed.emit()
 
-    def _may_edit(self) -> bool:
-        if self.locked:
-            self.refused.emit(self.locked)
+    def _may_become(self, case: Case) -> bool:
+        if not (allowed := not self._only_for_looking and review.may_become(self.case, case)):
+            self.refused.emit(self._only_for_looking or READ_ONLY)
             self.changed.emit()  # so that a control which was moved goes back
-        return not self.locked
+        return allowed
 
     def amend(self, case: Case) -> None:
         """A change that is not an edit, and is allowed in a locked case: its history, records or paths."""
@@ -136,13 +150,13 @@ class Session(QObject):
 
     def write(self, case: Case) -> None:
         """Typed words, which Undo leaves."""
-        if self._may_edit():
+        if self._may_become(case):
             self.amend(case)
 
-    def saved(self, case: Case, path: Path) -> None:
-        """Saving holds the window, so all that can have been added meanwhile is a job's history."""
-        since = tuple(entry for entry in self.case.history if entry not in case.history)
-        self.path, self.as_saved = path, case
+    def saved(self, before: Case, case: Case, path: Path) -> None:
+        """`before` became `case`. Saving holds the window, so only a job's history can have come since."""
+        since = self.case.history[len(before.history) :]
+        self.path, self.as_saved, self._never_saved = path, case, False
         self.amend(edits.with_entries(case, *since))
 
     def edit(self, case: Case, gesture: object = None, scan: Scan | None = None, **place: int) -> None:
@@ -150,7 +164,7 @@ class Session(QObject):
 
         `place` names the parts of the place that move with the edit; another page comes with its `scan`.
         """
-        if case == self.case or not self._may_edit():
+        if case == self.case or not self._may_become(case):
             return
         if gesture is None or gesture != self._gesture:
             self.undo = self.undo.after_edit(Moment(self.case, self.place))
@@ -173,8 +187,8 @@ class Session(QObject):
     def step(self, back: bool, scan: Scan) -> None:
         """Undo or redo. `scan` is of the page at which the nearest such moment was."""
         then, now = (self.undo.done if back else self.undo.undone)[-1], self.case
-        if self._may_edit():
+        if self._may_become(case := restored(then.case, now)):
             leaving = Moment(now, self._edited_at or self.place)
             self.undo = self.undo.back(leaving) if back else self.undo.forward(leaving)
-            self.case, self._edited_at = restored(then.case, now), then.place
+            self.case, self._edited_at = case, then.place
             self.go(then.place, scan)

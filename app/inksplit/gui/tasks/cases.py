@@ -7,16 +7,20 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QMainWindow
 
+from inksplit.basics import Progress
+from inksplit.case import review
+from inksplit.case.case import Case
 from inksplit.case.edits import with_superseded
-from inksplit.case.file import SUFFIX, save_case
-from inksplit.engine.records import recorded
+from inksplit.case.file import SUFFIX, protect_packed, save_case
+from inksplit.case.locating import remove_abandoned_copies
+from inksplit.engine.records import recorded, with_results_logged
 from inksplit.gui import dialogs
 from inksplit.gui.state.session import Session
 from inksplit.gui.tasks.jobs import Jobs
 from inksplit.gui.tasks.opening import Opened, open_file
 from inksplit.gui.tasks.recovery import Autosave, abandoned, forget, origin_of
 from inksplit.gui.tasks.worker import run_task
-from inksplit.storage import resource
+from inksplit.storage import exists, protect, resource
 
 RECENT = 8
 CASES = f"InkSplit case (*{SUFFIX})"
@@ -28,7 +32,7 @@ def recent_files() -> list[Path]:
 
 
 def _stamp(path: Path) -> int | None:
-    return path.stat().st_mtime_ns if path.exists() else None
+    return path.stat().st_mtime_ns if exists(path) else None
 
 
 class Cases(QObject):
@@ -38,6 +42,7 @@ class Cases(QObject):
         super().__init__(window)
         self.window, self.session, self.jobs = window, session, jobs
         self.autosave = Autosave(session)
+        self.name = ""  # as last typed for a review of the open case
         self._stamp: int | None = None  # of the case's file, as this window last read or wrote it
 
     def _remember(self, path: Path) -> None:
@@ -58,7 +63,7 @@ class Cases(QObject):
             return
         case, sample = opened.case, path.parent == resource("samples").resolve()
         if sample:  # its record is another processor's, and is there for the self-test
-            case = replace(case, analyses=tuple(replace(each, record=None) for each in case.analyses))
+            case = replace(case, analyses=tuple(replace(a, record=None) for a in case.analyses), history=())
         else:
             self._remember(path)
         self._enter(
@@ -66,7 +71,7 @@ class Cases(QObject):
         )
 
     def _enter(self, opened: Opened, path: Path | None, unsaved: bool) -> None:
-        self._stamp = _stamp(path) if path else None
+        self._stamp, self.name = _stamp(path) if path else None, ""
         self.session.open(opened.case, opened.page, opened.sources, path, unsaved)
 
     def save(self) -> bool:
@@ -80,21 +85,31 @@ class Cases(QObject):
 
     def save_as(self, pack: bool = False) -> bool:
         name = (self.session.path or self.session.scan.path).stem + " hand-over" * pack + SUFFIX
-        path = dialogs.choose_target(self.window, "Save the case", name, CASES)
+        path = dialogs.choose_target(
+            self.window, "Hand over a copy" if pack else "Save the case", name, CASES
+        )
         return bool(path and self._write(path.resolve(), pack))
 
     def _write(self, path: Path, pack: bool) -> bool:
-        case, sources = self.session.case, self.session.sources
-        if self.session.as_saved:
-            case = with_superseded(self.session.as_saved, case)
-        saved = run_task(
-            self.window, "Saving the case", lambda p: save_case(recorded(case, sources, p), path, pack)
-        )
-        if not saved:
+        session = self.session
+        before, last, sources, own = session.case, session.as_saved, session.sources, session.path
+        name = self.name if review.handed_over(before) else review.keeper(before)
+
+        def job(progress: Progress) -> Case:
+            if pack and own:
+                protect(path, [own])
+            if path != own:
+                protect_packed(path, before, pack)
+            case = recorded(with_superseded(last or before, before), sources, progress, last if own else None)
+            return save_case(with_results_logged(case), path, pack, name)
+
+        if not (saved := run_task(self.window, "Saving the case", job)):
             return False
-        if not pack or self.session.path in (None, path):  # a hand-over is a copy, and the work goes on here
+        if pack:  # a hand-over is a copy, and the work goes on here
+            session.log(replace(saved.history[-1], event="sent", words=path.name, link=None))
+        else:
             self._stamp = _stamp(path)
-            self.session.saved(saved, path)
+            session.saved(before, saved, path)
         self._remember(path)
         self.window.statusBar().showMessage(f"Saved {path.name}", 5000)
         return True
@@ -121,6 +136,7 @@ class Cases(QObject):
             self.session.close()
 
     def offer_recovery(self) -> None:
+        remove_abandoned_copies()
         for path in abandoned():
             when, origin = datetime.fromtimestamp(path.stat().st_mtime), origin_of(path)
             work = f"unsaved work on {origin.name}" if origin else "unsaved work"

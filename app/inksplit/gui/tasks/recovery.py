@@ -8,11 +8,12 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from inksplit.basics import Refusal
 from inksplit.case.case import Case
-from inksplit.case.file import write_case
+from inksplit.case.edits import with_superseded
+from inksplit.case.file import autosave_case
 from inksplit.gui.dialogs import settings
 from inksplit.gui.state.session import Session
 from inksplit.gui.tasks.worker import Latest
-from inksplit.storage import user_folder
+from inksplit.storage import is_file, user_folder
 
 INTERVAL = 2000  # ms
 
@@ -34,7 +35,7 @@ def abandoned() -> Iterator[Path]:
 def origin_of(autosave: Path) -> Path | None:
     """The case file that the work came from, unless that has been saved again since."""
     path = Path(str(settings().value(f"origins/{autosave.stem}", "")))
-    return path if path.is_file() and path.stat().st_mtime <= autosave.stat().st_mtime else None
+    return path if is_file(path) and path.stat().st_mtime <= autosave.stat().st_mtime else None
 
 
 def forget(autosave: Path) -> None:
@@ -52,6 +53,7 @@ class Autosave(QObject):
         self._lock = _lock(self.path)
         self._lock.tryLock(0)
         self._written: Case | None = None
+        self._retry = False
         self._timer = QTimer(self, singleShot=True, interval=INTERVAL)
         self._timer.timeout.connect(self.write)
         session.changed.connect(self._follow)
@@ -63,18 +65,26 @@ class Autosave(QObject):
             self._timer.start()
 
     def write(self) -> None:
-        if self.session.unsaved and self.session.case is not self._written:
+        if self.session.unsaved and (self._retry or self.session.case is not self._written):
+            self._retry = False
             self._written = case = self.session.case
+            before = self.session.as_saved or case
             self._note_origin()
 
-            def job(_: object) -> str:
+            def job(_: object) -> bool:
                 try:
-                    write_case(case, self.path)
+                    autosave_case(with_superseded(before, case), self.path)
                 except Refusal:
-                    return "Autosave failed, perhaps because the disk is full; save the case elsewhere."
-                return ""
+                    return False
+                return True
 
-            self.lane.submit(job, lambda trouble: self.failed.emit(trouble) if trouble else None)
+            self.lane.submit(job, self._ended)
+
+    def _ended(self, written: bool) -> None:
+        if not written:
+            self.failed.emit("Autosave failed, perhaps because the disk is full; save the case elsewhere.")
+            self._retry = True
+            self._timer.start()
 
     def _note_origin(self) -> None:
         settings().setValue(f"origins/{self.path.stem}", str(self.session.path or ""))
