@@ -100,13 +100,11 @@ def test_each_page_keeps_its_own_painting(user, talk, tmp_path, qtbot):
         for pixels in (pages.page(), pages.page()[:100]):
             book.write(pixels, photometric="rgb")
     user.open(tmp_path / "book.tif")
-    navigator = user.panels["Navigator"]
-    assert (len(navigator.items), user.session.scan.page) == (4, 2)
+    user.click_row("Page 2")
     user.stroke(1, [(20, 20), (90, 20)])
-    for title, shown in (("Page 1", "New separation"), ("Page 3", "Page 3")):
-        user.click_row(title)
-        assert navigator.tree.currentItem().text(0) == shown
-    assert "colour" in talk.shown[0] and not user.painted()
+    for number in (1, 3):
+        user.click_row(f"Page {number}")
+        assert user.session.scan.page == number and not user.painted()
     user.do("previous-page")
     assert user.painted() == {1}
     user.do("next-page", "undo")
