@@ -7,7 +7,6 @@ from functools import partial
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QPushButton,
     QRadioButton,
     QTabWidget,
     QVBoxLayout,
@@ -20,6 +19,7 @@ from inksplit.engine.bands import Picture, layer_of
 from inksplit.engine.capture_views import draw_capture, draw_scan
 from inksplit.engine.captures import alignment_in_words
 from inksplit.engine.sources import Source
+from inksplit.gui.captures.details import push_button
 from inksplit.gui.captures.panes import CheckPane, Pane, Place, PointsPane
 from inksplit.gui.tasks.worker import Latest
 from inksplit.gui.widgets import PROBLEM, described, row, text
@@ -73,9 +73,11 @@ class AlignmentDialog(QDialog):
         box.accepted.connect(self.accept)
         box.rejected.connect(self.reject)
         self.ok = box.button(QDialogButtonBox.StandardButton.Ok)
-        self.automatic = _button("Align automatically", "Start again, without the points", self._align)
-        self.improve = _button("Improve on the points", "Match the marks, starting from them", self._improve)
-        self.clear = _button("Clear points", "Take every point away", self._clear)
+        self.automatic = push_button("Align automatically", "Start again, without the points", self._align)
+        self.improve = push_button(
+            "Improve on the points", "Match the marks, starting from them", self._improve
+        )
+        self.clear = push_button("Clear points", "Take every point away", self._clear)
         column = QVBoxLayout(self)
         column.addWidget(self.tabs, 1)
         column.addWidget(self.words)
@@ -179,12 +181,6 @@ class AlignmentDialog(QDialog):
     def _say(self, words: str, problem: bool = False) -> None:
         self.words.setText(words)
         self.words.setStyleSheet(PROBLEM if problem else "padding: 3px 8px;")
-
-
-def _button(words: str, tip: str, run: Callable[[], None]) -> QPushButton:
-    button = described(QPushButton(words, autoDefault=False), words, tip)
-    button.clicked.connect(run)
-    return button
 
 
 def _page(heading: list[QWidget], panes: list[Pane]) -> QWidget:

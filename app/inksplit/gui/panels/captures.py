@@ -2,117 +2,37 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QCheckBox,
-    QDoubleSpinBox,
-    QLineEdit,
     QListWidget,
     QListWidgetItem,
-    QPushButton,
     QSlider,
     QVBoxLayout,
     QWidget,
 )
 
 from inksplit.basics import Progress, Refusal
-from inksplit.case import capture_edits, edits
+from inksplit.case import capture_edits
 from inksplit.case.capture import Capture
 from inksplit.engine.capture_views import draw_capture, draw_three
-from inksplit.engine.captures import alignment_in_words
-from inksplit.gui import dialogs
+from inksplit.gui.captures.details import CaptureDetails, push_button
 from inksplit.gui.captures.spectra import SpectraPlot
+from inksplit.gui.commands.captures import is_stack
 from inksplit.gui.desk import Desk
-from inksplit.gui.parts import Command, Panel
+from inksplit.gui.parts import Panel
 from inksplit.gui.state.display import StandIn
-from inksplit.gui.tasks.captures import PANEL, add_captures, check_alignment, remove_capture
+from inksplit.gui.tasks.captures import PANEL
 from inksplit.gui.tasks.worker import Latest
-from inksplit.gui.widgets import Choice, Folding, button, described, form, plain_tip, row, text
-from inksplit.imaging.captures import WAVELENGTHS
+from inksplit.gui.widgets import Choice, button, described, form, plain_tip, row, text
 
 INVITATION = (
     "Inks that are alike in colour often differ in infrared or ultraviolet. Add such pictures of this page, "
     "or drop them on the window. They are aligned to the scan, and the same strokes then work on them too."
 )
-FILES = dialogs.SCANS.replace("Scans (", "Pictures, stacks and cubes (*.hdr ")
-KINDS = {"reflectance": "Reflectance", "luminescence": "Luminescence"}
 DIM = 0.7  # of white: a capture that stays under it is shown brighter
 CHECKED, UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
-
-
-def _push(words: str, tip: str, run: Any) -> QPushButton:
-    widget = described(QPushButton(words), words, tip)
-    widget.setMinimumWidth(40)
-    widget.clicked.connect(lambda: run())
-    return widget
-
-
-class CaptureDetails(QWidget):
-    """The facts of one capture."""
-
-    def __init__(self, desk: Desk) -> None:
-        super().__init__()
-        self.session = desk.session
-        self.capture: Capture | None = None
-        self.error, self.file = text(), text(quiet=True)
-        self.check = _push(
-            "Alignment…",
-            "Check it by eye, or place points by hand",
-            lambda: self.capture and check_alignment(desk, self.capture),
-        )
-        self.remove = _push(
-            "Remove", "Take it off this page", lambda: self.capture and remove_capture(desk, self.capture)
-        )
-        self.name = described(QLineEdit(), "Name", "What the report calls it")
-        self.name.editingFinished.connect(self._rename)
-        self.wavelength = described(QDoubleSpinBox(), "Wavelength", "Of the light that it recorded")
-        self.wavelength.setRange(0, WAVELENGTHS[1])
-        self.wavelength.setDecimals(1)
-        self.wavelength.setSuffix(" nm")
-        self.wavelength.setSpecialValueText("Unknown")
-        self.wavelength.setKeyboardTracking(False)
-        self.wavelength.valueChanged.connect(lambda value: self._change(wavelength=value or None))
-        self.kind = Choice(
-            "Kind", "In luminescence, ink may be lighter than the paper", lambda kind: self._change(kind=kind)
-        )
-        self.more = Folding("Name, wavelength and kind", "What this capture is, and its file")
-        for label, widget in (("Name", self.name), ("Wavelength", self.wavelength), ("Kind", self.kind)):
-            self.more.rows.addRow(label, widget)
-        self.more.rows.addRow(self.file)
-        rows = form(self)
-        rows.addRow(self.error)
-        rows.addRow(row(self.check, self.remove))
-        rows.addRow(self.more)
-
-    def _rename(self) -> None:
-        if self.capture and self.session.is_open and self.name.isModified():
-            others = (each.name for each in self.session.page.captures if each.id != self.capture.id)
-            self.name.setModified(False)
-            self._change(name=edits.unused(self.name.text().strip() or self.capture.name, others))
-        self.name.clearFocus()  # or the brush keys would be typed into it
-
-    def _change(self, **changes: Any) -> None:
-        if self.capture:
-            self.session.change_page(
-                captures=edits.put(self.session.page.captures, replace(self.capture, **changes))
-            )
-
-    def show_capture(self, capture: Capture | None) -> None:
-        self.setVisible(bool(capture))
-        self.capture = capture
-        if capture:
-            self.error.setText(alignment_in_words(capture.alignment))
-            if not self.name.isModified():
-                self.name.setText(capture.name)
-            with QSignalBlocker(self.wavelength):
-                self.wavelength.setValue(capture.wavelength or 0)
-            self.kind.offer(KINDS, capture.kind)
-            # A long name or a hash may break anywhere.
-            self.file.setText(
-                "\n".join("\u200b".join(f"{each.name}, SHA-256 {each.sha256}") for each in capture.files)
-            )
 
 
 class BandsPanel(QWidget):
@@ -136,7 +56,7 @@ class BandsPanel(QWidget):
         self.slider.setPageStep(1)
         self.slider.valueChanged.connect(self._stepped)
         self.list.currentRowChanged.connect(self.slider.setValue)
-        self.all = _push("Use all", "Tick every aligned capture, or none", self._use_all)
+        self.all = push_button("Use all", "Tick every aligned capture, or none", self._use_all)
         self.details, self.plot = CaptureDetails(desk), SpectraPlot(desk)
         self.false_colour = described(
             QCheckBox("Show three bands as false colour"),
@@ -196,7 +116,7 @@ class BandsPanel(QWidget):
         captures = session.page.captures if session.is_open else ()
         self._list(captures)
         self.invitation.setVisible(not captures)
-        self.own_pages.setVisible(not captures and session.is_open and bool(_is_stack(self.desk)))
+        self.own_pages.setVisible(not captures and session.is_open and bool(is_stack(self.desk)))
         self.body.setVisible(bool(captures))
         capture = captures[self.slider.value() - 1] if self.slider.value() else None
         self.details.show_capture(capture)
@@ -283,45 +203,4 @@ class BandsPanel(QWidget):
             self.desk.say(found)
 
 
-def _is_stack(desk: Desk) -> bool:
-    scan = desk.session.scan
-    return scan.pages > 1 and scan.pixels.shape[2] == 1
-
-
-def _add_folder(desk: Desk) -> None:
-    if folder := dialogs.choose_folder(desk.window, "Add a folder of bands to this page"):
-        add_captures(desk, [folder])
-
-
 PANELS = (Panel(PANEL, "right", 5, BandsPanel),)
-COMMANDS = (
-    Command(
-        "add-captures",
-        "Add ca&ptures to page…",
-        "Add infrared, ultraviolet or other pictures of this page",
-        "File",
-        3,
-        lambda desk: add_captures(
-            desk, dialogs.choose_files(desk.window, "Add captures to this page", FILES)
-        ),
-        label="Add captures…",
-    ),
-    Command(
-        "add-bands",
-        "Add folder of bands…",
-        "Add every picture in a folder as a capture of this page",
-        "File",
-        3.1,
-        _add_folder,
-        label="Add folder…",
-    ),
-    Command(
-        "own-captures",
-        "Use other pages as bands",
-        "This file is a stack: add its other pictures as captures of this one",
-        "File",
-        3.2,
-        lambda desk: add_captures(desk, [desk.session.scan.path]),
-        enabled=_is_stack,
-    ),
-)
