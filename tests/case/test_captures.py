@@ -14,7 +14,7 @@ from inksplit.basics import Refusal, unwatched
 from inksplit.case.file import load_case
 from inksplit.cli import main
 from inksplit.engine.bands import MOST_ANALYSED
-from inksplit.engine.reach import GROUND, LINE, within_reach
+from inksplit.engine.reach import GROUND, LINE
 from inksplit.imaging.read import read_scan
 from inksplit.storage import sha256
 from validation.simulation import captures as made
@@ -67,6 +67,15 @@ def test_align_writes_the_capture_in_the_scans_place(folder, page, tmp_path, cap
     assert abs(written - made.band(page, 850))[3:-3, 3:-3].mean() < 0.006
 
 
+def test_align_takes_points_by_hand_and_measures_what_they_leave(folder, tmp_path, capsys):
+    points = ["--point", "2,0,0,0", "--point", "302,300,300,300"]
+    main(
+        ["align", str(folder / "scan.png"), str(folder / "left.png"), "-o", str(tmp_path / "o.png"), *points]
+    )
+    said = capsys.readouterr()
+    assert "by hand through 2 points" in said.out and "off by up to 2." in said.err
+
+
 def test_a_capture_is_never_written_over_and_another_page_is_refused(folder, tmp_path):
     with pytest.raises(Refusal, match="overwrite"):
         api.survey(folder / "scan.png", folder / "850nm.png", captures=[folder])
@@ -91,9 +100,7 @@ def test_where_a_capture_does_not_reach_nothing_is_analysed_and_the_result_is_ha
     assert whole[:, :400, 3].max() > 0.5  # 12 bits were brightened
     assert whole[:, :400, 0].min() < 0.3 and whole[:, 402:].min() > 0.65
     assert any("Only 57%" in warning for warning in source.warnings)
-    picture = api.pixels(
-        within_reach(api.survey(folder / "scan.png", view="red", captures=[folder / "left.png"]))
-    )
+    picture = api.pixels(api.survey(folder / "scan.png", view="red", captures=[folder / "left.png"]))
     assert set(np.unique(picture[:, 402:])) == HATCHING and len(np.unique(picture[:, :398])) > 50
 
 

@@ -160,6 +160,7 @@ def test_rough_points_show_their_error_and_can_be_improved_on():
     ("points", "cause"),
     [
         ([(0, 0, 0, 0)], "two points"),
+        ([(0, 0, 0, 0), (500, 9, 9, 9)], "not on the scan"),
         ([(5, 5, 0, 0), (5, 5, 9, 9)], "one line"),
         ([(0, 0, 0, 0), (50, 50, 9, 20), (99, 99, 70, 3)], "one line"),
         ([(0, 0, 0, 0), (99, 0, 99, 0), (99, 99, 0, 99), (0, 99, 99, 99)], "contradict"),

@@ -1,5 +1,7 @@
 """Aligning another capture of a page to its scan."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from inksplit.api.reading import Reading, inputs_of, open_scan
@@ -14,6 +16,9 @@ from inksplit.engine.sources import resolution
 from inksplit.imaging.captures import capture_files
 from inksplit.imaging.strips import in_strips
 from inksplit.imaging.write import write_picture
+from inksplit.methods.alignment.align import checked
+from inksplit.methods.alignment.by_hand import through_points
+from inksplit.methods.alignment.transform import Pair
 from inksplit.methods.alignment.warp import warp
 from inksplit.repeatable import repeatable
 
@@ -27,13 +32,15 @@ def align(
     output: File | None = None,
     *,
     band: int | None = None,
+    points: Sequence[Pair] = (),
     page: int = 1,
     ppi: float | None = None,
     progress: Progress = unwatched,
 ) -> Capture:
     """Write a capture at the scan's size and position, in its own depth, hatched where it does not reach.
 
-    `band`, from 1, chooses among the pictures of a stack or cube. The transform is the result's `alignment`.
+    `band`, from 1, chooses among the pictures of a stack or cube. `points` align it by hand: each is x and y
+    on the scan, then on the capture. The transform is the result's `alignment`.
     """
     Outputs(output).check(inputs_of(scan, Reading(captures=[capture])))
     held = [(file, index + 1) for file in capture_files([Path(capture)]) for index in range(file.count)]
@@ -45,20 +52,20 @@ def align(
     added = add_captures(
         opened.case, opened.page, [file], opened.sources, lambda s: progress(ALIGNING * s), number
     )
-    if added.unaligned:
+    placed, source = added.captures[0], opened.sources.plain(opened.page)
+    picture = opened.sources.picture(opened.page, placed)
+    if points:
+        by_hand = through_points(points, source.size)
+        placed = replace(placed, alignment=checked(source.original.levels, picture.pyramid.levels, by_hand))
+    if not (alignment := placed.alignment):
         raise Refusal(added.unaligned[0])
+
+    def render(box: Box) -> Pixels:
+        return hatched(*warp(picture.pyramid.levels, alignment, box), box)
+
     if output is not None:
-        read, layer = (
-            opened.sources.plain(opened.page).scan,
-            opened.sources.layer(opened.page, added.captures[0]),
-        )
-
-        def render(box: Box) -> Pixels:
-            return hatched(*warp(layer.picture.pyramid.levels, layer.alignment, box), box)
-
-        strips = in_strips(render, (0, 0, *read.size), lambda s: progress(ALIGNING + (1 - ALIGNING) * s), 256)
-        told = provenance(read, capture=described(added.captures[0]))
-        write_picture(
-            Path(output), strips, read.size, resolution(opened.page, read), layer.picture.scan.icc, told
-        )
-    return added.captures[0]
+        whole, dpi = (0, 0, *source.size), resolution(opened.page, source.scan)
+        strips = in_strips(render, whole, lambda share: progress(ALIGNING + (1 - ALIGNING) * share), 256)
+        told = provenance(source.scan, capture=described(placed))
+        write_picture(Path(output), strips, source.size, dpi, picture.scan.icc, told)
+    return placed

@@ -65,7 +65,7 @@ def add_captures(
             if isinstance(found, Alignment):
                 capture = replace(capture, alignment=found)
             else:
-                causes.append(f"{name} {found}; if it is this page, place points by hand in the window.")
+                causes.append(f"{name} {found}; if it is this page, place points on it by hand.")
             if names_luminescence(name) or (
                 capture.alignment
                 and not header

@@ -134,6 +134,12 @@ class Stack:
         values, reached = zip(*(layer.read(box, shrink) for layer in self.layers))
         return np.concatenate(values, axis=2), np.logical_and.reduce(reached)
 
+    def band(self, place: int, box: Box, shrink: int) -> tuple[Plane, Plane]:
+        """Just one of the bands, and where it reaches."""
+        layer, channel = [(each, n) for each in self.layers for n in range(len(each.bands))][place]
+        values, reached = layer.read(box, shrink)
+        return values[..., channel], reached
+
     def reached(self, box: Box, shrink: int = 1) -> Plane:
         frames = {(layer.picture.pyramid.size, layer.alignment) for layer in self.layers}
         return np.logical_and.reduce([reach(size, alignment, box, shrink) for size, alignment in frames])

@@ -12,7 +12,6 @@ from inksplit.basics import (
     Colours,
     Image,
     Pixels,
-    Plane,
     Points,
     Progress,
     Refusal,
@@ -53,9 +52,14 @@ from inksplit.profiles.profile import Profile
 MOST_SAMPLES = 60_000  # pixels taken from a mask, or from the page
 KEPT_BYTES = 2**28  # of pages' pixels, so that going back to a page of ordinary size does not read it again
 KEPT_CAPTURES = 2  # pages whose captures stay in memory
-PAPER_LEVEL = 0.85  # to which three chosen bands are evened
-GLOWING_PAPER = 0.4  # or lower, to leave room for ink that is lighter than the paper
 KEPT_FITS = 16  # more than the passes of a separation
+
+
+@dataclass(frozen=True, eq=False)
+class Overview:
+    paper: Image  # of every band, in the files' own colours
+    reached: float  # the share of the page that is in every capture
+    shrink: int  # of `paper`
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +104,7 @@ class Source:
         return [
             *(warning for warning in self.scan.warnings if warning != GREY or not self.stack),
             *(profile_warnings(self.profile, self.scan.pixels) if self.profile else ()),
-            *(capture_warnings(self.captures, float(self._overview[1].mean())) if self.stack else ()),
+            *(capture_warnings(self.captures, self.overview.reached) if self.stack else ()),
         ]
 
     @property
@@ -139,22 +143,21 @@ class Source:
 
     def read_spread(self, box: Box | None = None, most: int = MOST_SAMPLES, working: bool = False) -> Colours:
         """The same on an even grid over a box, or over the page."""
-        return self.read_at(_grid(box or (0, 0, *self.size), most), working)
+        return self.read_at(grid_over(box or (0, 0, *self.size), most), working)
 
     @cached_property
-    def _overview(self) -> tuple[Image, Plane, int]:
-        """Every band's paper in the files' own colours, and where all reach, on the page at some shrink."""
+    def overview(self) -> Overview:
         shrink = 2 ** (len(self.page.levels) - 1)
         box = (0, 0, *self.page.size_at(shrink))
         cells, reached = to_floats(self.page.cut(box, shrink)), np.ones(box[:1:-1], bool)
         if self.stack:
             further, reached = self.stack.read(box, shrink)
             cells = np.concatenate([cells, further], axis=2)
-        return broad_paper(cells, reached), reached, shrink
+        return Overview(broad_paper(cells, reached), float(reached.mean()), shrink)
 
     def paper_at(self, points: Points) -> Colours:
         """Every band's bare paper near these pixels, in the files' own colours."""
-        paper, _, shrink = self._overview
+        paper, shrink = self.overview.paper, self.overview.shrink
         x, y = np.minimum(points // shrink, np.subtract(paper.shape[1::-1], 1)).T
         return paper[y, x]
 
@@ -180,10 +183,9 @@ class Source:
     @cached_property
     def three(self) -> "Source":
         """A page of three bands, for methods that take no more: this one, or else the chosen three."""
-        if not self.stack:
-            return self
-        mixed = _ThreePyramid(self.pixels, self.uncalibrated)
-        return _ThreeSource(replace(self.scan, icc=None), mixed, mixed)
+        from inksplit.engine.three import three_of  # which builds on this class
+
+        return three_of(self) if self.stack else self
 
     def to_output(self, rgb: Colours) -> Colours:
         return wide_to_srgb(rgb) if self.profile else rgb
@@ -203,54 +205,10 @@ class Source:
         return area[::step, ::step].reshape(-1, area.shape[2])
 
 
-def _grid(box: Box, most: int) -> Points:
+def grid_over(box: Box, most: int) -> Points:
     left, top, right, bottom = box
     step = int(np.ceil(np.sqrt((right - left) * (bottom - top) / most)))
     return np.mgrid[top:bottom:step, left:right:step][::-1].reshape(2, -1).T
-
-
-@dataclass(frozen=True, eq=False)
-class _ThreePyramid(Pyramid):
-    """Three of a source's bands, each over its own paper, worked out as they are cut.
-
-    `pixels` is the scan's, and gives only the size and depth.
-    """
-
-    whole: Source
-
-    def evened(self, values: Array, paper: Array) -> Array:
-        places, bands = list(self.whole.three_places), self.whole.bands
-        level = np.float32(
-            GLOWING_PAPER if any(bands[place].luminescent for place in places) else PAPER_LEVEL
-        )
-        evened = np.ascontiguousarray(values[..., places] / paper[..., places] * level)
-        return to_integers(evened, self.pixels.dtype) if evened.size else evened.astype(self.pixels.dtype)
-
-    def cut(self, box: Box, shrink: int = 1) -> Pixels:
-        paper, _, cell = self.whole._overview
-        rows, columns = (
-            np.minimum(np.arange(start, stop) * shrink // cell, side - 1)
-            for start, stop, side in zip(box[1::-1], box[:1:-1], paper.shape)
-        )
-        return self.evened(self.whole.read(box, shrink), paper.take(rows, 0).take(columns, 1))
-
-
-class _ThreeSource(Source):
-    page: _ThreePyramid
-
-    @property
-    def channels(self) -> int:
-        return 3
-
-    @property
-    def bands(self) -> tuple[Band, ...]:
-        return tuple(self.page.whole.bands[place] for place in self.page.whole.three_places)
-
-    def at(self, points: Points) -> Array:
-        return self.page.evened(self.page.whole.read_at(points), self.page.whole.paper_at(points))
-
-    def spread(self, box: Box | None = None, most: int = MOST_SAMPLES) -> Array:
-        return self.at(_grid(box or (0, 0, *self.size), most))
 
 
 def plain_source(scan: Scan) -> Source:

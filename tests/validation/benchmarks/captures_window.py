@@ -67,9 +67,7 @@ def measure():
             application.processEvents()
             times.append(1000 * (time.thread_time() - start))
             time.sleep(0.01)
-        print(
-            f"{name}: a frame takes {np.median(times):.1f} ms, and 19 in 20 under {np.percentile(times, 95):.1f}"
-        )
+        print(f"{name}: {np.median(times):.1f} ms a frame; 19 in 20 under {np.percentile(times, 95):.1f}")
         settle()
 
     def pan(name):

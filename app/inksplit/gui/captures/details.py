@@ -39,10 +39,12 @@ class CaptureDetails(QWidget):
         self.check = push_button(
             "Alignment…",
             "Check it by eye, or place points by hand",
-            lambda: self.capture and check_alignment(desk, self.capture),
+            lambda: check_alignment(desk, self.capture) if self.capture else None,
         )
         self.remove = push_button(
-            "Remove", "Take it off this page", lambda: self.capture and remove_capture(desk, self.capture)
+            "Remove",
+            "Take it off this page",
+            lambda: remove_capture(desk, self.capture) if self.capture else None,
         )
         self.name = described(QLineEdit(), "Name", "What the report calls it")
         self.name.editingFinished.connect(self._rename)

@@ -1,7 +1,6 @@
 """Aligning a capture to its scan: roughly by features, then closely by patches, from coarse to fine."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -117,8 +116,7 @@ def _starts(
 
 def _feature_pairs(scan: Levels, capture: Levels, progress: Progress) -> Iterator[tuple[Features, Features]]:
     progress(0.1)
-    with ThreadPoolExecutor(2) as pool:
-        ours, theirs = pool.map(find_features, (scan, capture), (OVERVIEW, OVERVIEW))
+    ours, theirs = find_features(scan, OVERVIEW), find_features(capture, OVERVIEW)
     yield ours, theirs
     if ours.pixel > 1.4:
         progress(0.4)

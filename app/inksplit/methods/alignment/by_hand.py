@@ -24,6 +24,8 @@ def through_points(points: Sequence[Pair], size: Size) -> Alignment:
     if len(points) < 2:
         raise Refusal("Alignment needs at least two points; mark the same two places on both pictures.")
     on_scan, on_capture = np.hsplit(np.array(points, float), 2)
+    if not np.isfinite(points).all() or not within(on_scan, size, 1).all():
+        raise Refusal(f"A point is not on the scan; give places within {size[0]} × {size[1]} pixels.")
     for places in (on_scan, on_capture):
         along, across = np.linalg.svd(places - places.mean(0), compute_uv=False)
         if along < 1 or (len(points) > 2 and across < NARROWEST * along):

@@ -17,6 +17,7 @@ from inksplit.methods.alignment.transform import Alignment
 
 SIDE = 48  # pixels of a patch, on the level that is measured: a letter or two
 RIM = 3  # further pixels, which smoothing spoils
+BATCH = 32  # patches at a time, to need little memory
 SMOOTHING = 1.0  # pixels
 MARKED = 0.04  # mean squared field; noise alone gives under half of it
 WEAKEST = 0.2  # correlation
@@ -84,13 +85,21 @@ def _edges(patches: Array) -> Array:
     is three times the paper's grain, and at least a 500th of the picture's brightness to a pixel.
     """
     side = patches.shape[1]
-    smooth = cv2.GaussianBlur(patches, (5, 5), SMOOTHING)
-    across, down = (cv2.Scharr(smooth, -1, *order, scale=1 / 32) for order in ((1, 0), (0, 1)))
-    power = across**2 + down**2
-    grain = np.percentile(power[::5, ::5], 30)
-    power += max(GRAIN * grain, (patches[::5, ::5].mean() / 500) ** 2, 1e-6)
-    field = cv2.merge([(across**2 - down**2) / power, 2 * across * down / power])
-    return field.reshape(-1, side, side, 2)[:, RIM:-RIM, RIM:-RIM]
+    across, down = _gradients(patches.reshape(-1, side, side)[:: len(patches) // side // 100 + 1])
+    grain = np.percentile((across**2 + down**2)[::3, ::3], 30)
+    floor = max(GRAIN * grain, (patches[::5, ::5].mean() / 500) ** 2, 1e-6)
+    fields = np.empty((len(patches) // side, side - 2 * RIM, side - 2 * RIM, 2), np.float32)
+    for first in range(0, len(fields), BATCH):
+        across, down = _gradients(patches[first * side : (first + BATCH) * side])
+        power = across**2 + down**2 + floor
+        field = cv2.merge([(across**2 - down**2) / power, 2 * across * down / power])
+        fields[first : first + BATCH] = field.reshape(-1, side, side, 2)[:, RIM:-RIM, RIM:-RIM]
+    return fields
+
+
+def _gradients(patches: Array) -> list[Array]:
+    smooth = cv2.GaussianBlur(patches.reshape(-1, patches.shape[-1]), (5, 5), SMOOTHING)
+    return [cv2.Scharr(smooth, -1, *order, scale=1 / 32) for order in ((1, 0), (0, 1))]
 
 
 def _strength(fields: Array) -> Values:
