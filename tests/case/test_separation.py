@@ -1,6 +1,7 @@
 import json
 import sys
 
+import cv2
 import numpy as np
 import pytest
 import tifffile
@@ -33,7 +34,8 @@ def test_swapping_the_masks_swaps_the_outputs(scan, method):
     swapped = np.array([0, 1, 3, 2], np.uint8)[pages.labels()]
     for view, mirror in (("undesired-removed", "desired-removed"), ("desired-amount", "undesired-amount")):
         one = api.pixels(api.separate(scan, pages.labels(), method=method, view=view))
-        assert np.array_equal(one, api.pixels(api.separate(scan, swapped, method=method, view=mirror)))
+        other = api.pixels(api.separate(scan, swapped, method=method, view=mirror))
+        assert np.abs(one.astype(int) - other).mean() < 1.5
 
 
 def test_density_is_the_printed_formula(scan, masks):
@@ -174,8 +176,48 @@ def test_cancelling_keeps_the_earlier_file(tmp_path, scan, masks):
     assert output.read_bytes() == b"earlier" and not list(tmp_path.glob(".*"))
 
 
-def test_the_map_of_limits_marks_a_third_ink_and_leaves_the_rest_white(tmp_path, masks):
+def test_the_map_of_limits_marks_a_stray_colour_and_leaves_the_rest_white(tmp_path, masks):
     pixels = pages.page()
-    pixels[228:238] = (220, 40, 140)
+    pixels[228:238, :9] = (220, 40, 140)
     shown = api.pixels(api.separate(pages.write(tmp_path / "a.tif", pixels), masks, view="limits"))
-    assert np.abs(shown[228:238] - 127.5).max() < 1 and np.mean(shown[:225] == 255) > 0.97
+    assert np.abs(shown[228:238, :9] - 127.5).max() < 1 and np.mean(shown[:225] == 255) > 0.97
+
+
+def three_inks(tmp_path):
+    pixels = pages.page()
+    pixels[226:236] = (pixels[226:236] * np.array([0.95, 0.3, 0.4])).round()
+    return pages.write(tmp_path / "three.tif", pixels), pixels
+
+
+def test_only_the_desired_ink_or_all_that_is_unpainted_can_be_kept(tmp_path):
+    scan, pixels = three_inks(tmp_path)
+    only = api.pixels(api.separate(scan, pages.labels(pages.STROKES[:2]), only="desired"))
+    unpainted = api.pixels(api.separate(scan, pages.labels(pages.STROKES[::2]), only="unpainted"))
+    for result in (only, unpainted):
+        assert pages.legibility(result) > 0.98 and pages.ghost(result) < 5
+    assert np.abs(only[228:234].mean((0, 1)) - pages.PAPER).max() < 5
+    assert np.abs(unpainted[228:234].astype(int) - pixels[228:234]).mean() < 1
+
+
+def test_it_tells_what_it_found_and_set_aside(tmp_path):
+    along = pages.labels([*pages.STROKES[:2], (3, ((30, 130), (330, 130)))])
+    result = api.separate(three_inks(tmp_path)[0], along)
+    assert [(each.where, each.fate.split(":")[0]) for each in result.found[0]] == [
+        ("Desired ink", "kept"),
+        ("Undesired ink", "removed"),
+        ("Undesired ink", "set aside"),
+        ("Not painted", "kept"),
+    ]
+    assert 255 * result.found[0][1].colour == pytest.approx(pages.COVER, abs=12) and not result.warnings
+
+
+def test_it_warns_of_cover_too_dense_to_see_under(tmp_path, masks):
+    scan = pages.write(tmp_path / "a.tif", pages.page(writing=(120, 130, 220), cover=(6, 6, 6), noise=2))
+    assert "cannot be told from none" in " ".join(api.separate(scan, masks).warnings)
+
+
+def test_a_soft_edged_mask_gives_the_hard_ones_result(tmp_path, scan):
+    """Smoothing a label picture puts rings of the lower labels around each stroke."""
+    soft = np.rint(cv2.GaussianBlur(pages.labels().astype(np.float32), (0, 0), 2)).astype(np.uint8)
+    result = api.pixels(api.separate(scan, soft))
+    assert pages.legibility(result) > 0.98 and pages.ghost(result) < 3

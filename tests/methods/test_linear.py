@@ -16,7 +16,7 @@ def cloud(paper, ink, rng, count=2000, noise=0.004):
 def samples(paper=(235, 230, 220), desired=(90, 70, 60), undesired=(60, 90, 190), seed=0):
     rng = np.random.default_rng(seed)
     clouds = [cloud(paper, colour, rng) for colour in (paper, desired, undesired)]
-    return gather(*clouds, np.vstack(clouds))
+    return gather(*clouds)
 
 
 def test_equation_3_uses_the_full_length():
@@ -74,7 +74,7 @@ def test_swapped_samples_swap_the_vectors_exactly(fit, seed):
 def test_one_flat_colour_is_refused(fit):
     paper, ink = np.full((100, 3), 0.9), np.tile(np.array([50, 60, 150]) / 255, (100, 1))
     with pytest.raises(Refusal, match="alike"):
-        fit(gather(paper, ink, ink, paper))
+        fit(gather(paper, ink, ink))
 
 
 def test_the_feature_histogram_is_light_for_desired_and_dark_for_undesired():

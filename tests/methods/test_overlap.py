@@ -1,197 +1,244 @@
-from dataclasses import replace
 from functools import cache
 
+import cv2
 import numpy as np
 import pytest
 
 from inksplit.basics import Refusal
-from inksplit.methods.removal.curves import from_bands, to_bands, trace
-from inksplit.methods.removal.overlap import Overlap, explain, fit_overlap
-from inksplit.methods.removal.palette import Palette
-from inksplit.methods.samples import draw, gather
-from inksplit.storage import from_json, to_json
-from validation.simulation.handwriting import write
-from validation.simulation.marks import pen
-from validation.simulation.optics import INKS
-from validation.simulation.pages import compose
+from inksplit.methods.removal import checks
+from inksplit.methods.removal.chart import overlap
+from inksplit.methods.removal.curves import Grain
+from inksplit.methods.removal.overlap import fit_overlap
+from inksplit.methods.removal.page import Held, whole
+from inksplit.methods.removal.picture import Uncovered
+from validation.benchmarks.removal import SPOILT, drawn, errors, read, uncover
+from validation.simulation.busy import HANDS, busy_page, painted
 
-SHAPE = (150, 600)
-COLUMNS = np.indices(SHAPE)[1]
-MIDDLE = (COLUMNS > 210) & (COLUMNS < 390)
-CUBE = np.indices((18,) * 3, np.float32).reshape(3, -1).T / 17
-PAIRS = [("black", "blue"), ("blue", "red"), ("blue", "black"), ("faded", "coffee"), ("violet", "green")]
-PAPER, BLUE, GREY = np.array([0.9, 0.9, 0.86]), np.array([0.2, 0.35, 0.8]), np.array([0.3, 0.28, 0.25])
+PAPER = np.float32([0.92, 0.91, 0.87])
+# Optical densities of a full stroke.
+BLACK, BLUE, RED, GREEN = np.float32([[1.1, 1.1, 1.05], [1.3, 0.8, 0.15], [0.1, 1.2, 1.1], [1.2, 0.3, 0.9]])
+YELLOW, BROWN = np.float32([[0.02, 0.05, 0.7], [0.4, 0.5, 0.7]])
+SHAPE = (200, 420)
+Y, X = np.indices(SHAPE)
+# Upright strokes of writing, a band of slanting lines over their right-hand part, and a spare row.
+WRITING = (X % 16 < 5) & (Y > 30) & (Y < 110) & (X > 10) & (X < 270)
+BAND = (Y > 20) & (Y < 120) & (X > 130) & (X < 400)
+LINES = BAND & ((X + Y) % 14 < 6)
+SPARE = (X % 16 < 5) & (Y > 150) & (Y < 190) & (X > 10) & (X < 120)
+
+
+def page(*layers, paper=PAPER, noise=0.004, light=1.0):
+    """Each layer is where an ink lies, and its density."""
+    rng, density = np.random.default_rng(0), 0
+    for where, ink in layers:
+        pressure = cv2.resize(rng.uniform(0.8, 1.1, (8, 16)), SHAPE[::-1])
+        density = density + cv2.GaussianBlur(where * pressure, (0, 0), 0.6)[..., None] * ink
+    image = paper * np.exp(-density) * np.atleast_3d(light)
+    return np.float32(image + rng.normal(0, noise, image.shape))
+
+
+def marks(cover=np.s_[30:110, 290:390], desired=np.s_[30:110, 10:120]):
+    labels = np.zeros(SHAPE, np.uint8)
+    labels[170:195, 200:400], labels[desired], labels[cover] = 1, 2, 3
+    return labels
+
+
+def inner(where):
+    return cv2.erode(np.uint8(where), np.ones((3, 3))) > 0
+
+
+def clear_of(where):
+    return cv2.dilate(np.uint8(where), np.ones((5, 5))) == 0
+
+
+def assert_uncovered(result, truth, cover, scale=1.0):
+    error = np.abs(result - truth[..., : result.shape[2]]).max(2) / scale
+    assert np.quantile(error[cover & clear_of(WRITING)], 0.99) < 0.04
+    assert np.quantile(error[inner(cover & WRITING)], 0.9) < 0.12
+    assert np.quantile(error[clear_of(cover)], 0.999) < 0.04
+
+
+@pytest.mark.parametrize("brush", [np.s_[30:110, 290:390], np.s_[60:80, 140:260]], ids=["alone", "along"])
+@pytest.mark.parametrize(
+    ("writing", "cover", "ink"), [(BLACK, LINES, BLUE), (BLUE, LINES, RED), (BLACK, BAND, YELLOW)]
+)
+def test_the_cover_leaves_paper_and_writing_of_the_true_shade(writing, cover, ink, brush):
+    result = drawn(uncover(page((WRITING, writing), (cover, ink)), marks(brush)))
+    assert_uncovered(result, page((WRITING, writing)), cover)
 
 
 @cache
-def page(desired, cover, beneath=True, heavier=1.0):
-    """Writing on the left, a scribble on the right, and both in the middle."""
-    rng = np.random.default_rng(1)
-    paths = [path for y in (55, 120) for path in write("seven hundred and ninety", (10, y), 22, rng)]
-    writing = pen(SHAPE, paths, rng) * ((400 if beneath else 190) > COLUMNS)
-    turn = np.arange(0, 125, 0.1)
-    loops = [np.c_[220 + 3 * turn + 14 * np.cos(turn), y + 24 * np.sin(turn)] for y in (42, 107)]
-    scribble = pen(SHAPE, loops, rng, 6) * np.interp(COLUMNS, [390, 410], [heavier, 1])
-    made = compose((writing, INKS[desired]), (scribble, INKS[cover]))
-    marks = (COLUMNS < 190) & (np.indices(SHAPE)[0] > 140), COLUMNS < 190, COLUMNS > 420
-    return made, gather(*(made.rgb[mark] for mark in marks), draw(made.rgb.reshape(-1, 3), 60_000))
+def busy(seed):
+    return busy_page(seed)
 
 
-def layers(colour, count=3000, seed=0, paper=PAPER, noise=0.004):
-    """Pixels of an ink at varied thickness."""
-    rng = np.random.default_rng(seed)
-    thickness = rng.uniform(0.3, 1.2, (count, 1))
-    return paper * (colour / paper) ** thickness + rng.normal(0, noise, (count, 3))
+@pytest.mark.parametrize("hand", HANDS)
+@pytest.mark.parametrize("seed", [2, 9])
+def test_a_busy_page_is_right_however_it_is_painted(seed, hand):
+    made = busy(seed)
+    assert (errors(made, drawn(uncover(made.rgb, painted(made, hand)))) <= SPOILT).all()
 
 
-def plain(desired, cover, paper=PAPER, others=(), **options):
-    marks = [
-        layers(colour, seed=seed, paper=paper, **options)
-        for seed, colour in enumerate((paper, desired, cover))
-    ]
-    return gather(*marks, np.vstack([*marks, *others]))
+def test_a_cover_goes_in_a_shadow_as_in_the_light():
+    light = 1 - 0.35 / (1 + np.exp((250 - X) / 25))
+    result = drawn(uncover(page((WRITING, BLACK), (LINES, RED), light=light), marks(np.s_[30:110, 135:190])))
+    assert_uncovered(result, page((WRITING, BLACK), light=light), LINES)
 
 
-@pytest.mark.parametrize(("desired", "cover"), PAIRS)
-def test_the_cover_leaves_paper_and_writing_of_the_true_shade(desired, cover):
-    made, samples = page(desired, cover)
-    under = MIDDLE & (made.undesired > 0.3)
-    error = np.abs(fit_overlap(samples).remove(made.rgb[under]) - made.truth[under])
-    assert error[made.desired[under] < 0.02].mean() < 1.5 / 255  # about the scanner's noise
-    assert error[made.desired[under] > 0.6].mean() < 0.12 * np.mean(samples.paper - samples.desired)
+@pytest.mark.parametrize(
+    "third", [GREEN, 0.5 * (BLUE + RED), 0.25 * BLUE], ids=["green", "like an overlap", "ruling"]
+)
+def test_an_unpainted_ink_is_untouched(third):
+    image = page((WRITING, BLUE), (LINES, RED), (SPARE, third))
+    assert np.array_equal(drawn(uncover(image, marks()))[SPARE], image[SPARE])
 
 
-@pytest.mark.parametrize(("desired", "cover"), PAIRS)
-def test_covered_writing_shows_and_the_rest_is_untouched(desired, cover):
-    made, samples = page(desired, cover)
-    model = fit_overlap(samples)
+def test_two_pens_under_one_brush_both_go():
+    lower = Y > 70
+    image = page((WRITING, BLACK), (LINES & lower, RED), (LINES & ~lower, BLUE))
+    assert_uncovered(drawn(uncover(image, marks())), page((WRITING, BLACK)), LINES)
+
+
+def test_cover_twice_as_heavy_as_was_painted_is_not_drawn_as_writing():
+    heavier = LINES * np.interp(X, [200, 340], [2, 1])
+    result = drawn(
+        uncover(page((WRITING & (X < 120), BLACK), (heavier, 0.6 * BLUE)), marks(np.s_[30:110, 350:390]))
+    )
+    assert np.abs(result - PAPER)[LINES].max() < 0.06
+
+
+def test_strokes_that_stray_onto_the_cover_do_no_harm():
+    labels = marks(desired=np.s_[30:110, 10:160])
+    labels[112:135, 200:400] = 1
+    assert_uncovered(
+        drawn(uncover(page((WRITING, BLACK), (LINES, BLUE)), labels)), page((WRITING, BLACK)), LINES
+    )
+
+
+def test_a_stain_of_the_writings_own_hue_is_known_by_its_breadth():
+    uncovered = uncover(page((WRITING, 1.5 * BROWN), (BAND, BROWN)), marks())
+    assert uncovered.model.ground
+    lightness = drawn(uncovered).mean(2)
     assert (
-        np.mean(model.amount(made.rgb[MIDDLE & (made.undesired > 0.3) & (made.desired > 0.6)]) > 0.4) > 0.95
-    )
-    bare = made.rgb[(COLUMNS < 190) & (made.desired > 0.5)]
-    assert np.abs(model.remove(bare) - bare).mean() < 1 / 255
-
-
-@pytest.mark.parametrize("heavier", [1.0, 1.5])
-@pytest.mark.parametrize(("desired", "cover"), PAIRS)
-def test_nothing_is_drawn_where_there_is_only_cover(desired, cover, heavier):
-    made, samples = page(desired, cover, False, heavier)
-    drawn = fit_overlap(samples).amount(made.rgb[MIDDLE & (made.undesired > 0.3)])
-    assert np.mean(drawn > 0.25) < 0.01
-
-
-def test_swapped_samples_remove_the_writing():
-    made, samples = page("blue", "red")
-    model = fit_overlap(samples.swapped())
-    assert (
-        np.abs(model.remove(made.rgb[(COLUMNS < 190) & (made.desired > 0.5)]) - samples.paper).mean() < 0.015
+        lightness[inner(WRITING & BAND)].mean() < 0.55
+        and np.quantile(lightness[inner(BAND) & clear_of(WRITING)], 0.05) > 0.85
     )
 
 
-def test_worked_swatches():
-    curves = [from_bands(np.array([[0.8], [0.8 * light]]) * np.ones(3)) for light in (0.5, 0.25)]
-    scatter = np.zeros((2, 3, 3))
-    clear = Palette(curves[0], scatter, curves[1], scatter, 0, 0, 0, 0, np.ones((2, 2)))
-    # Stacked filters pass 0.5 * 0.25. Glare keeps 0.05 out of reach; a hiding of 0.5 lets half through.
-    for palette, light in (
-        (clear, 0.125),
-        (replace(clear, glare=0.05), 0.25 - 0.2 * 0.5 / 0.95),
-        (replace(clear, hiding=0.5), 0.1875),
-    ):
-        assert to_bands(palette.swatches[1, 1]) == pytest.approx(0.8 * light)
+def test_everything_but_the_desired_ink_can_go():
+    labels = marks()
+    result = drawn(uncover(page((WRITING, BLACK), (LINES, BLUE), (SPARE, RED)), labels * (labels != 3)))
+    assert np.abs(result - page((WRITING, BLACK)))[LINES | SPARE | WRITING].mean() < 0.02
 
 
-@pytest.mark.parametrize("hiding", [0.0, 0.5])
-def test_hiding_power_is_learnt_from_unpainted_pixels(hiding):
-    white = to_bands(PAPER)
-    desired, cover = (
-        to_bands(layers(ink, seed=seed, noise=0)) / white for seed, ink in ((5, GREY), (6, BLUE))
-    )
-    through = (cover - 0.02) * np.exp(hiding * np.log(cover).mean(1, keepdims=True))
-    both = from_bands(white * (cover - through * (1 - desired) / 0.98))
-    assert fit_overlap(plain(GREY, BLUE, others=[both])).hiding == pytest.approx(hiding, abs=0.15)
+def test_with_no_desired_ink_all_that_is_not_painted_stays():
+    labels = marks()
+    result = drawn(uncover(page((WRITING, BLACK), (SPARE, RED), (LINES, BLUE)), labels * (labels != 2)))
+    assert_uncovered(result, page((WRITING, BLACK), (SPARE, RED)), LINES)
 
 
-def test_writing_under_the_covers_mask_does_not_bend_its_curve():
-    cover, hidden = layers(BLUE), layers(BLUE, 90, 1) * GREY / PAPER
-    brush = np.r_[cover, hidden]
-    assert trace(layers(PAPER), brush, brush, 24, 0).colours[:, 2].min() > 0.75
+def test_exchanged_roles_take_print_out_of_a_marker():
+    reading = read(page((WRITING, BLUE), (BAND, YELLOW)), marks()).exchanged()
+    result = drawn(Uncovered(reading.evened, fit_overlap(reading)))
+    assert np.abs(result[inner(WRITING & BAND)] - PAPER * np.exp(-0.95 * YELLOW)).mean() < 0.04
 
 
-def test_a_third_ink_is_left_alone():
-    red = layers(np.array([0.85, 0.1, 0.15]))
-    model = fit_overlap(plain(GREY, BLUE))
-    assert np.abs(model.remove(red) - red).mean() < 0.01
-    assert np.abs(model.residual(red)).mean() > 5 * np.abs(model.residual(layers(BLUE))).mean()
-
-
-def test_amount_is_zero_on_paper_and_one_in_an_average_stroke():
-    samples = plain(GREY, BLUE)
-    model = fit_overlap(samples)
-    found = [model.amount(rgb).mean() for rgb in (samples.background, samples.undesired, samples.desired)]
-    assert found == pytest.approx([0, 0, 1], abs=0.02)
+def test_faint_inks_separate_as_strong_ones_do():
+    image = page((WRITING, BLACK / 300), (LINES, BLUE / 300), noise=2e-5)
+    truth = page((WRITING, BLACK / 300), noise=2e-5)
+    assert_uncovered(drawn(uncover(image, marks())), truth, LINES, 1 / 200)
 
 
 def test_chalk_is_removed_from_dark_paper():
-    slate = np.array([0.25, 0.3, 0.3])
-    samples = plain(np.array([0.8, 0.7, 0.2]), np.array([0.75, 0.8, 0.85]), slate)
-    assert np.abs(fit_overlap(samples).remove(samples.undesired) - slate).mean() < 0.01
+    slate, inks = np.float32([0.25, 0.3, 0.3]), np.float32([[-0.9, -0.7, 0.1], [-0.3, -0.5, -0.6]])
+    result = drawn(uncover(page((WRITING, inks[0]), (LINES, inks[1]), paper=slate), marks()))
+    assert np.abs(result - slate)[LINES & clear_of(WRITING)].mean() < 0.015
 
 
-def test_colours_below_black_are_not_clipped():
-    marks = [layers(PAPER), layers(BLUE, seed=1), layers(GREY, seed=2)]
-    marks[1][:, 0] = 2 * marks[1][:, 0] - PAPER[0]
-    samples = gather(*marks, np.vstack(marks))
-    assert samples.desired.min() < -0.4
-    assert np.abs(fit_overlap(samples).remove(samples.desired) - samples.desired).mean() < 0.005
+@pytest.mark.parametrize(
+    ("paper", "writing", "cover"),
+    [(0.7, 1, 0.05), (0.7, 0.05, 1), (0.1, -1.5, 0)],
+    ids=["cover clears", "writing clears", "writing glows"],
+)
+@pytest.mark.parametrize("channels", [1, 3])
+def test_a_capture_parts_black_from_black(paper, writing, cover, channels):
+    papers, kept, removed = (
+        np.r_[scan[:channels], more] for scan, more in ((PAPER, paper), (BLACK, writing), (BLACK, cover))
+    )
+    result = drawn(uncover(page((WRITING, kept), (LINES, removed), paper=papers), marks(), channels))
+    assert_uncovered(result, page((WRITING, kept), paper=papers), LINES)
 
 
-def test_the_fit_repeats_and_survives_a_case_file():
-    _, samples = page("black", "blue")
-    model = fit_overlap(samples)
-    assert to_json(fit_overlap(samples)) == to_json(model)
-    assert np.array_equal(from_json(to_json(model), Overlap).remove(CUBE), model.remove(CUBE))
+def test_many_captures_are_grouped():
+    papers, fading = np.r_[PAPER, np.full(30, 0.7)], np.linspace(1, 0, 30)
+    image = page((WRITING, np.r_[BLACK, np.ones(30)]), (LINES, np.r_[BLACK, fading]), paper=papers)
+    assert_uncovered(drawn(uncover(image, marks())), page((WRITING, BLACK)), LINES)
 
 
-def test_a_pixels_result_does_not_depend_on_the_others():
-    model = fit_overlap(page("black", "blue")[1])
-    assert model.remove(CUBE[::-7]) == pytest.approx(model.remove(CUBE)[::-7], abs=1e-4)
-    assert model.remove(CUBE[:0]).shape == (0, 3)
+def test_one_ink_under_both_brushes_is_refused():
+    with pytest.raises(Refusal, match="same colour"):
+        read(page((WRITING, BLUE), (LINES, BLUE)), marks())
+
+
+@pytest.mark.parametrize(
+    ("glare", "hiding", "light"), [(0, 0, 0.125), (0.05, 0, 0.25 - 0.2 * 0.5 / 0.95), (0, 0.5, 0.1875)]
+)
+def test_worked_swatches(glare, hiding, light):
+    """Stacked filters pass 0.5 * 0.25. Glare keeps 0.05 out of reach; a hiding of 0.5 lets half through."""
+    grain = Grain(np.eye(3), np.zeros(3), 3)
+    under, over = (grain.ratios(np.full((1, 3), share)) for share in (0.5, 0.25))
+    assert grain.light(overlap(under, over, glare, hiding, grain)) == pytest.approx(light)
+
+
+def test_it_cannot_see_under_dense_cover_and_says_so():
+    heavy = BAND * np.where(Y > 70, 5, 0.5)
+    reading = read(page((WRITING, BLUE), (heavy, BLACK)), marks())
+    uncovered = Uncovered(reading.evened, fit_overlap(reading))
+    blind = uncovered.doubts(whole(uncovered, 1))[..., 0]
+    assert blind[75:110, 140:260].mean() > 0.8 and blind[30:65, 140:260].mean() < 0.1
+    assert checks.blind_share(reading, uncovered) > 0.3
+
+
+def test_the_checks_see_cover_that_survives_and_writing_that_fades():
+    image = page((WRITING, BLACK), (LINES, BLUE))
+    reading, same, blank = read(image, marks()), Held(image), Held(page((WRITING, 0 * BLACK)))
+    assert [
+        check(reading, result) for check in (checks.surviving, checks.fading) for result in (same, blank)
+    ] == [1, 0, 0, 1]
+
+
+@pytest.mark.parametrize("shrink", [1, 2])
+def test_no_pixel_depends_on_the_box_that_is_asked_for(shrink):
+    uncovered = uncover(busy(2).rgb, painted(busy(2), "along"))
+    assert np.array_equal(
+        uncovered.read((131, 7, 333, 190), shrink),
+        uncovered.read(whole(uncovered, shrink), shrink)[7:190, 131:333],
+    )
+
+
+def test_twice_the_pixels_or_another_dab_of_paper_give_the_same_picture():
+    made, labels = busy(2), painted(busy(2), "along")
+    first = drawn(uncover(made.rgb, labels))
+    doubled = drawn(uncover(*(each.repeat(2, 0).repeat(2, 1) for each in (made.rgb, labels))))[::2, ::2]
+    labels[5:20, 770:795] = 1
+    for other in (doubled, drawn(uncover(made.rgb, labels))):
+        assert np.mean(np.abs(other - first).max(2) > 0.04) < 0.005
 
 
 @pytest.mark.parametrize("seed", range(24))
-def test_any_inks_give_a_finite_map_inside_the_cube(seed):
+def test_any_three_patches_give_a_finite_picture_or_a_refusal(seed):
     rng = np.random.default_rng(seed)
-    colours = rng.permutation([[0.0], [0.5], [1.0]]) * np.ones(3)  # a grey scan, with clipping
-    if seed % 3:
-        colours = np.clip(rng.uniform(-0.2, 1.2, (3, 3)), 0, 1)
-    count, noise = rng.choice([12, 40, 2000]), rng.choice([0, 0.01])
-    marks = [np.clip(colour + rng.normal(0, noise, (count, 3)), 0, 1) for colour in colours]
-    model = fit_overlap(gather(*marks, np.vstack(marks)))
-    result = model.remove(CUBE)
-    assert result.min() >= 0
-    assert result.max() <= 1.001
-    assert np.isfinite([model.amount(CUBE), model.residual(CUBE)]).all()
-
-
-def test_one_colour_under_both_masks_is_refused():
-    flat = np.tile(BLUE, (50, 1))
-    with pytest.raises(Refusal, match="same colour"):
-        fit_overlap(gather(layers(PAPER), flat, flat, flat))
-
-
-def test_the_explanation_gives_the_fitted_law_and_names_the_arrays():
-    model = replace(fit_overlap(plain(GREY, BLUE)), glare=0.035, hiding=0.41)
-    text = " ".join(explain(model))
-    assert all(part in text for part in ("g = 0.035", "h = 0.41", "desired_curve", "cover_scatter", "shares"))
-
-
-def test_writing_of_the_stains_own_hue_under_its_mask_is_not_erased():
-    rng = np.random.default_rng(0)
-    brown = np.array([0.1, 0.2, 0.4])
-    stain, hidden = (
-        PAPER * np.exp(-rng.normal(depth, 0.2, (count, 1)) * brown) + rng.normal(0, 0.004, (count, 3))
-        for depth, count in ((1, 6000), (2.2, 200))
+    colours = (
+        rng.uniform(-0.2, 1.2, (3, 3)).clip(0, 1)
+        if seed % 3
+        else rng.permutation([[0], [0.5], [1]]) * np.ones(3)
     )
-    brush = np.r_[stain, hidden]
-    assert trace(layers(PAPER), brush, brush, 24, 0).colours[-1, 2] > np.quantile(hidden[:, 2], 0.9)
+    labels = np.repeat([1, 2, 3], rng.choice([1, 4, 30]))[:, None].repeat(rng.choice([12, 50]), 1)
+    image = np.float32(colours[labels - 1] + rng.normal(0, rng.choice([0, 0.01]), (*labels.shape, 3))).clip(
+        0, 1
+    )
+    try:
+        uncovered = uncover(image, labels)
+    except Refusal:
+        return
+    assert np.isfinite([drawn(uncovered), uncovered.amounts(whole(uncovered, 1))]).all()

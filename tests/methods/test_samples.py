@@ -16,8 +16,8 @@ def loose(colour):
 
 
 def test_paper_under_a_loose_brush_is_dropped():
-    samples = gather(pixels(PAPER, 500), loose(BLUE), loose(RED), loose(BLUE))
-    assert (len(samples.desired), len(samples.desired_brush)) == (300, 1000)
+    samples = gather(pixels(PAPER, 500), loose(BLUE), loose(RED))
+    assert len(samples.desired) == 300
     assert samples.undesired.mean(0) == pytest.approx(RED, abs=0.002)
     assert samples.paper == pytest.approx(PAPER, abs=0.002)
 
@@ -27,11 +27,10 @@ def test_a_stain_that_fills_the_brush_keeps_its_lighter_half():
     assert ink_test(pixels(PAPER, 500), stain, "undesired").passes(stain).all()
 
 
-def test_swapping_exchanges_the_inks_and_their_brushes():
-    samples = gather(pixels(PAPER, 500), loose(BLUE), loose(RED), loose(BLUE))
+def test_swapping_exchanges_the_inks():
+    samples = gather(pixels(PAPER, 500), loose(BLUE), loose(RED))
     other = samples.swapped()
     assert other.desired is samples.undesired
-    assert other.undesired_brush is samples.desired_brush
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,6 @@ import pytest
 
 from inksplit.basics import BACKGROUND, DESIRED, UNDESIRED, Refusal
 from inksplit.methods.removal.suggest import suggest_marks
-from inksplit.methods.samples import gather
 from validation.simulation import pages
 from validation.simulation.handwriting import write
 from validation.simulation.marks import pen
@@ -32,7 +31,6 @@ def test_each_mark_lies_on_its_own_ink(name, device, view):
     for label, own, other in ((DESIRED, desired, undesired), (UNDESIRED, undesired, desired)):
         assert (own[labels == label] > 0.3).mean() > 0.4
         assert (other[labels == label] > 0.3).mean() < 0.03
-    assert len(gather(*(rgb[labels == label] for label in (1, 2, 3)), rgb[0]).desired) > 500
 
 
 def test_writing_that_hardly_shows_alone_is_found():

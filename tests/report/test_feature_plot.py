@@ -15,7 +15,7 @@ from inksplit.methods.samples import gather
 def test_each_ink_is_drawn_where_its_angles_are_and_nothing_leaves_the_rectangle(qapp):
     noise = np.random.default_rng(0).normal(0, 0.01, (500, 3))
     paper, blue, red = (noise + colour for colour in ((0.9, 0.9, 0.9), (0.2, 0.3, 0.8), (0.8, 0.3, 0.3)))
-    samples = gather(paper, blue, red, paper)
+    samples = gather(paper, blue, red)
     histogram = feature_histogram(samples, fit_boundary(samples))
     image = QImage(600, 500, QImage.Format.Format_RGB32)
     image.fill("white")

@@ -48,7 +48,7 @@ def test_every_page_is_identified_and_users_text_comes_out_as_typed(tmp_path):
     assert "Bell[U+0007] rang" in text
     assert sha256(tmp_path / "scan.png") in text
     assert load_case(case).analyses[0].record.sha256 in text
-    assert all(word in text for word in ("ENHANCED", "Colour angles", "Colours in RGB", "Reviewer", "Otsu N"))
+    assert all(word in text for word in ("ENHANCED", "Colour angles", "Colours in RGB", "Reviewer"))
     assert case.read_bytes() == before
 
 
@@ -115,7 +115,7 @@ def test_a_chain_shows_every_step_and_the_published_method(tmp_path):
     )
     text = " ".join(texts(reported(case)))
     wanted = ["published method (SVM)", "cannot see", "Colour noise", "power 1/2", "result of pass 1"]
-    wanted += ["Pass 1. Method: Density", "Pass 2. Method: Overlap", "Ruifrok AC", "stroke [3] = "]
+    wanted += ["Pass 1. Method: Density", "Pass 2. Method: Overlap", "Ruifrok AC", "overlap.glare = "]
     assert [each for each in wanted if each not in text] == []
 
 

@@ -32,6 +32,7 @@ def separate(
     *,
     method: str = "overlap",
     view: str = "undesired-removed",
+    only: str = "",
     levels: Levels | None = None,
     cleaning: Cleaning | None = None,
     save_case: File | None = None,
@@ -40,14 +41,20 @@ def separate(
     progress: Progress = unwatched,
     **reading: Unpack[Reading],
 ) -> Result:
-    """Remove an ink. A list of masks is a chain of passes."""
+    """Remove an ink. A list of masks is a chain of passes.
+
+    With `only` as "desired", every other ink goes; as "unpainted", every ink that is not painted stays.
+    """
     passes = [masks] if isinstance(masks, str | PathLike | np.ndarray) else list(masks)
 
     def paint(opened: Opened) -> Case:
         analysis = replace(
             opened.analysis, view=view, levels=levels or Levels(), cleaning=cleaning or Cleaning()
         )
-        case = edits.with_analysis(opened.case, with_settings(analysis, methods=[method] * len(passes)))
+        case = edits.with_analysis(
+            opened.case,
+            with_settings(analysis, methods=[method] * len(passes), only=only),
+        )
         size = opened.sources.plain(opened.page).size
         for step, labels in enumerate(passes):
             case = with_marks(case, case.analyses[0], opened.page.id, strokes_of(labels, size), step)

@@ -5,6 +5,7 @@ from inksplit.engine.kind import BLUE, ORANGE
 
 BRUSHES = {DESIRED: BLUE, UNDESIRED: ORANGE}
 BLIND, UNEXPLAINED, OUTSIDE = "#D55E00", "#CC79A7", "#F0E442"
+CHANGES = "#8B5CF6"
 
 # On the mid grey of the feature histogram, the brushes' blue would vanish.
 ON_GREY = {DESIRED: "#9AD8FF", UNDESIRED: "#FFB726"}

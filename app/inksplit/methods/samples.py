@@ -27,22 +27,13 @@ class Samples:
     background: Array
     desired: Array  # only the pixels that count as ink
     undesired: Array
-    desired_brush: Array  # every pixel under the brush, paper and stroke edges included
-    undesired_brush: Array
-    page: Array  # an even sample of the page in and around the painted area
 
     @property
     def paper(self) -> Array:
         return self.background.mean(0, dtype=np.float64)
 
     def swapped(self) -> "Samples":
-        return replace(
-            self,
-            desired=self.undesired,
-            undesired=self.desired,
-            desired_brush=self.undesired_brush,
-            undesired_brush=self.desired_brush,
-        )
+        return replace(self, desired=self.undesired, undesired=self.desired)
 
 
 def density(rgb: Array) -> Array:
@@ -85,12 +76,13 @@ def ink_test(background: Array, brush: Array, name: str) -> InkTest:
     return test
 
 
-def gather(background: Array, desired: Array, undesired: Array, page: Array) -> Samples:
-    inks = [
+def gather(background: Array, desired: Array, undesired: Array) -> Samples:
+    """All the ink under each brush, whatever its hue."""
+    inks = (
         brush[ink_test(background, brush, name).passes(brush)]
         for brush, name in ((desired, "desired"), (undesired, "undesired"))
-    ]
-    return Samples(background, inks[0], inks[1], desired, undesired, page)
+    )
+    return Samples(background, *inks)
 
 
 def draw(colours: Array, count: int) -> Array:

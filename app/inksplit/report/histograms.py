@@ -16,7 +16,7 @@ SHARPNESS = 3  # pixels of the colour cube to a 96th of an inch
 def histograms(glance: Glance, around: Box, names: dict[int, str], remark: str = "") -> Figure:
     """The colours of a box, and the painted inks' angles if there are two. `remark` follows the latter."""
     source, samples, histogram = glance.source, glance.samples, glance.histogram
-    cloud = make_cloud(source, glance.colours.of(source.spread(around)), samples, SHARPNESS)
+    cloud = make_cloud(source, glance.spread(around), samples, SHARPNESS)
 
     def cube(painter: QPainter, rect: QRectF) -> None:
         # Drawn as one picture, since thousands of translucent ones would choke a printer.

@@ -13,6 +13,7 @@ def add(parser: ArgumentParser) -> None:
     masks = options.MASKS + "2 desired, 3 undesired; give it again for each further pass"
     parser.add_argument("--masks", type=Path, action="append", required=True, metavar="M", help=masks)
     parser.add_argument("--method", choices=METHODS, default="overlap", help="default: %(default)s")
+    parser.add_argument("--only", choices=("desired", "unpainted"), help="keep only these inks")
     options.add_scan(parser)
     options.add_view(parser, KIND)
     options.add_levels(parser)
@@ -25,7 +26,7 @@ def add(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> None:
     settings = options.reading(args) | options.levels(args) | options.saving(args)
-    settings |= {"method": args.method, "view": args.view}
+    settings |= {"method": args.method, "view": args.view, "only": args.only or ""}
     settings["cleaning"] = api.Cleaning(args.even_paper, args.denoise, args.fringes)
     with watching() as progress:
         result = api.separate(args.scan, args.masks, args.output, progress=progress, **settings)

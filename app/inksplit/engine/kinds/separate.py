@@ -1,26 +1,26 @@
 """Separation: taking inks away, or strengthening one that has faded."""
 
-from abc import abstractmethod
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from inksplit.basics import Colours, Progress, Refusal, Values, Vector
-from inksplit.case.work import Work
-from inksplit.colour.table import Table
+from inksplit.basics import Array, Box, Image, Pixels, Plane, Progress, Refusal
+from inksplit.case.work import Levels, Work
 from inksplit.engine import carrying
 from inksplit.engine.kind import BLUE, GREEN, ORANGE, Brush, Kind, settings_of, with_settings
-from inksplit.engine.passes import ROLES, Fit, fit_passes, masks_of, painted_colours, require
-from inksplit.engine.recolouring import Recolouring
-from inksplit.engine.renderers import TableRenderer
+from inksplit.engine.passes import ROLES, Fit, Working, as_painted, fit_passes, masks_of, require
+from inksplit.engine.renderers import Renderer, TableRenderer, finished
 from inksplit.engine.result import Carried, Result
-from inksplit.engine.sources import Source, Sources
-from inksplit.imaging.strips import in_parts
+from inksplit.engine.sources import MOST_SAMPLES, Source, Sources
+from inksplit.engine.understanding import Found, understood, warnings_of
 from inksplit.methods.removal.faded import Faded, fit_faded
-from inksplit.methods.removal.model import Model
+from inksplit.methods.removal.model import Recoloured
+from inksplit.methods.removal.overlap import Overlap
+from inksplit.methods.removal.page import lengths
+from inksplit.methods.removal.picture import Uncovered
 
 METHODS = {
     "overlap": "Overlap model",
@@ -37,12 +37,13 @@ VIEWS = {
     "limits": "Map of where it cannot see",
 }
 BLANK = "A blank area does not show that nothing was written there."
+REDRAWN = "Covered writing is redrawn in the marked ink's colours, so it is no evidence of which ink it is."
 READING = {
     "undesired-removed": f"The ink painted as undesired has been taken away by its colour. {BLANK}",
     "desired-removed": f"The ink painted as desired has been taken away by its colour. {BLANK}",
     "desired-amount": f"Darker means more of the colour painted as desired. {BLANK}",
     "undesired-amount": f"Darker means more of the colour painted as undesired. {BLANK}",
-    "limits": "Black marks cover too dense to see under, and grey marks colours that neither ink explains.",
+    "limits": "Black marks where writing cannot be told from none; grey, colours that no ink explains.",
     "residual": "Mid grey is accounted for by the paper and the painted inks; lighter and darker are not.",
     "false-colour": (
         "The desired ink's colour is lighter than mid grey and the undesired ink's darker. One ink can be "
@@ -50,17 +51,19 @@ READING = {
     ),
 }
 COLOUR_VIEWS = ("undesired-removed", "desired-removed")
-EXCHANGED_VIEWS = ("desired-removed", "undesired-amount", "false-colour")  # fitted with the roles exchanged
+ONE_INK_VIEWS = ("undesired-removed", "desired-amount", "residual")
 AMOUNT_SHADE = 0.75  # how far an average stroke darkens an amount view, leaving room for heavier ones
 GREY_SHADE = 0.4  # and how far it takes a view on grey from the middle
+LEAST_CHANGE = 4 / 255  # about the least that can be seen
 MOST_PASSES = 12
 
-View = Callable[[Colours], Colours]
+Left = Uncovered | Recoloured  # what a pass leaves of a page
 
 
 @dataclass(frozen=True)
 class Settings:
     methods: tuple[str, ...] = ("overlap",)  # one for each pass
+    only: Literal["", "desired", "unpainted"] = ""  # what the first pass keeps; the other mask may be empty
 
     def __post_init__(self) -> None:
         for method in set(self.methods) - METHODS.keys():
@@ -75,49 +78,74 @@ def with_method(work: Work, method: str) -> Work:
     return work.changed(settings=with_settings(work.analysis, methods=[method] * passes).settings)
 
 
-def _grey(shade: Callable[[Colours], Values]) -> View:
-    return lambda rgb: shade(rgb)[:, None].repeat(3, 1)
+def source_for(settings: Settings, source: Source) -> Source:
+    """Only the overlap model takes more than three bands."""
+    return source if set(settings.methods) == {"overlap"} else source.three
 
 
-def _model_view(model: Model, view: str) -> View:
-    """One of the views that need a single fit."""
-    if view in COLOUR_VIEWS:
-        return model.remove
-    if view == "residual":
-        return _grey(lambda rgb: 0.5 + GREY_SHADE * model.residual(rgb))
-    return _grey(lambda rgb: 1 - AMOUNT_SHADE * model.amount(rgb))
+@dataclass(frozen=True, eq=False)
+class Drawn(Renderer):
+    """For a picture that finds its own neighbours."""
+
+    draw: Callable[[Box, int], Image]
+    reach: int = 0
+    levels: Levels = field(default_factory=Levels)
+
+    @property
+    def margin(self) -> int:
+        return self.reach
+
+    def render(self, box: Box, shrink: int = 1) -> Pixels:
+        image, channels = self.draw(box, shrink), self.page.pixels.shape[2]
+        if image.shape[2] != channels:
+            image = image.mean(2, keepdims=True).repeat(channels, 2)
+        return finished(np.ascontiguousarray(image), self.levels, self.page.pixels.dtype)
 
 
-def _pass_view(fit: Fit, view: str) -> View:
-    """A view, as a function of the colours that the last pass is given."""
-    model = fit.other if view in EXCHANGED_VIEWS else fit.model
-    if view == "false-colour":
-        return _grey(lambda rgb: 0.5 + GREY_SHADE * (fit.model.amount(rgb) - model.amount(rgb)))
-    if view != "limits":
-        return _model_view(model, view)
-    scores = fit.limits.blind, fit.limits.unexplained
-
-    def shade(rgb: Colours) -> Values:  # steps about a score of 1, no steeper than the table can follow
-        blind, unexplained = (np.clip(5 * score(rgb) - 4.5, 0, 1) for score in scores)
-        return 1 - np.maximum(blind, unexplained / 2)
-
-    return _grey(shade)
+def _doubts(seers: Sequence[Uncovered], box: Box, shrink: int) -> Array:
+    """Any pass may be blind, but only the last can leave a colour unexplained."""
+    *earlier, doubts = (each.doubts(box, shrink) for each in seers)
+    for each in earlier:
+        doubts[..., 0] |= each[..., 0]
+    return doubts
 
 
-def renderer(source: Source, shown: Recolouring, work: Work) -> TableRenderer:
-    if source.profile and work.analysis.view in COLOUR_VIEWS:
-        shown = shown.then(source.to_output)
-    return TableRenderer(source.page, shown.table, work.analysis.levels)
+def _shade(amounts: Array, view: str) -> Array:
+    """One grey band, from the amounts of the desired ink, of the undesired and of the rest."""
+    desired, undesired, rest = np.moveaxis(amounts, -1, 0)[..., None]
+    if view in ("residual", "false-colour"):
+        return 0.5 + GREY_SHADE * (rest if view == "residual" else desired - undesired)
+    return 1 - AMOUNT_SHADE * (desired if view == "desired-amount" else undesired)
+
+
+def picture_of(
+    source: Source, left: Left, seers: Callable[[], list[Uncovered]], view: str, levels: Levels
+) -> Renderer:
+    """A view of the last pass. `source` is the page's own, whatever bands the passes were given."""
+    own = isinstance(left, Uncovered) or not source.stack  # whether its colours are the scan's
+
+    def draw(box: Box, shrink: int) -> Image:
+        if view in COLOUR_VIEWS:
+            colours = left.read(box, shrink)[..., : left.channels]
+            return source.to_output(colours) if own else colours
+        if view == "limits":
+            blind, unexplained, _ = np.moveaxis(_doubts(seers(), box, shrink), 2, 0)
+            return 1 - np.maximum(blind, unexplained / 2, dtype=np.float32)[..., None]
+        return _shade(left.amounts(box, shrink), view)
+
+    if isinstance(left, Recoloured) and isinstance(left.page, Working) and own and view != "limits":
+        if view in COLOUR_VIEWS:
+            shown = source.colours.then(left.remove).then(source.to_output)
+        else:
+            shown = source.colours.then(lambda rgb: _shade(left.measure(rgb), view).repeat(3, 1))
+        return TableRenderer(source.page, shown.table, levels)
+    draw((0, 0, 1, 1), 1)  # so that its grids are made, or refused, here and not at the first paint
+    return Drawn(source.page, draw, left.margin, levels)
 
 
 @dataclass(frozen=True, eq=False)
 class Separation(Result):
     fits: list[Fit]  # none where one ink alone is strengthened
-
-    @property
-    @abstractmethod
-    def last_view(self) -> View:
-        """The picture, as a function of the colours that the last pass is given."""
 
     @property
     def title(self) -> str:
@@ -127,43 +155,71 @@ class Separation(Result):
     def reading(self) -> str:
         return READING[self.analysis.view]
 
-    @cached_property
-    def _own_page(self) -> tuple[Vector, float]:
-        colours = self.source.colours.of(self.source.spread())
-        paper = carrying.find_paper(colours, self.fits[0].samples.paper if self.fits else None)
-        return paper, carrying.unexplained(self.fits, colours, paper)
-
-    def carried_to(self, source: Source) -> Carried:
-        (paper, usual), colours = self._own_page, source.colours.of(source.spread())
-        gain = (paper / carrying.find_paper(colours)).astype(np.float32)
-        show, back = self.last_view, gain if self.analysis.view in COLOUR_VIEWS else 1
-        shown = source.colours.then(lambda rgb: show(carrying.through(self.fits[:-1], rgb * gain)) / back)
-        share = carrying.unexplained(self.fits, colours * gain, paper)
-        flags = [f"the case's inks do not explain {share:.0%} of this page's ink"]
-        flagged = share > usual + carrying.MOST_UNEXPLAINED
-        return Carried(renderer(source, shown, self.work), tuple(gain.tolist()), share, flags * flagged)
-
 
 @dataclass(frozen=True, eq=False)
 class Removal(Separation):
-    @property
-    def last_view(self) -> View:
-        return _pass_view(self.fits[-1], self.analysis.view)
-
     @property
     def methods(self) -> dict[str, str]:
         return {fit.method: METHODS[fit.method] for fit in self.fits}
 
     @property
     def parameters(self) -> dict[str, Any]:
-        return {"passes": [{"method": f.method, "model": f.model, "sparing": f.sparing} for f in self.fits]}
+        models = [fit.model.numbers if isinstance(fit.model, Overlap) else fit.model for fit in self.fits]
+        return {"passes": [{"method": fit.method, "model": model} for fit, model in zip(self.fits, models)]}
+
+    @property
+    def reading(self) -> str:
+        words, marks = super().reading, self.fits[0].reading and self.fits[0].reading.marks
+        if marks and self.analysis.view == "undesired-removed":
+            if not marks.remove:
+                words = (
+                    f"Everything but the ink painted as desired has been taken away by its colour. {BLANK}"
+                )
+            elif not marks.keep:
+                words += " No ink was painted as desired, so all the others were kept."
+        return words + f" {REDRAWN}" * ("overlap" in self.methods and self.analysis.view in COLOUR_VIEWS)
 
     @cached_property
-    def limits(self) -> Table:
-        """Two scores, flagged above 1: the cover hides what is beneath; no ink explains the colour."""
-        last = self.fits[-1]
-        blind = np.max([in_parts(fit.limits.blind, fit.before.nodes) for fit in self.fits], axis=0)
-        return Table.of(np.column_stack([blind, in_parts(last.limits.unexplained, last.before.nodes)]))
+    def warnings(self) -> list[str]:
+        prefix = "Pass {}: " * (len(self.fits) > 1)
+        return [
+            prefix.format(step) + said for step, fit in enumerate(self.fits, 1) for said in warnings_of(fit)
+        ]
+
+    @cached_property
+    def found(self) -> list[list[Found]]:
+        """For each pass, the inks under each brush and elsewhere, and what was done with them."""
+        source = source_for(settings_of(self.analysis, Settings), self.source)
+        return [understood(self.work, source, step, fit) for step, fit in enumerate(self.fits)]
+
+    def doubts(self, box: Box, shrink: int = 1) -> Array:
+        """Two truths for each pixel near the cover: it cannot see there; no ink explains the colour."""
+        doubts = _doubts([fit.uncovered for fit in self.fits], box, shrink)
+        return np.dstack([doubts[..., 0], doubts[..., 1] & doubts[..., 2]])
+
+    def changed(self, box: Box, shrink: int = 1) -> Plane:
+        """Which pixels the passes change by enough to see."""
+        last = self.fits[-1].other if self.analysis.view == "desired-removed" else self.fits[-1]
+        return lengths(last.after.read(box, shrink) - self.fits[0].before.read(box, shrink)) > LEAST_CHANGE
+
+    @cached_property
+    def _usual(self) -> float:
+        return carrying.unexplained(self.fits[-1].uncovered)
+
+    def carried_to(self, source: Source) -> Carried:
+        _refuse_captures(self.source)
+        view, own = self.analysis.view, self.fits[0].before
+        fits = [*self.fits[:-1], self.fits[-1].other] if view == "desired-removed" else self.fits
+        passes = carrying.carried(fits, Working(source))
+        picture = picture_of(
+            source, passes[-1][0], lambda: [seer for _, seer in passes], view, self.analysis.levels
+        )
+        share = carrying.unexplained(passes[-1][1])
+        flags = [f"the case's inks do not explain {share:.0%} of this page's ink"]
+        flagged = share > self._usual + carrying.MOST_UNEXPLAINED
+        return Carried(
+            picture, tuple(carrying.paper_gain(own, Working(source)).tolist()), share, flags * flagged
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -171,10 +227,6 @@ class Enhancement(Separation):
     """With no undesired ink painted, the default method strengthens the one that is."""
 
     model: Faded
-
-    @property
-    def last_view(self) -> View:
-        return _model_view(self.model, self.analysis.view)
 
     @property
     def methods(self) -> dict[str, str]:
@@ -199,25 +251,42 @@ class Enhancement(Separation):
             "The undesired mask (value 3) is empty, so the desired ink was enhanced and none was removed."
         ]
 
+    def carried_to(self, source: Source) -> Carried:
+        _refuse_captures(self.source)
+        gain = carrying.paper_gain(Working(self.source), Working(source))
+        left = Recoloured(Working(source), self.model, lambda: self.model, gain)
+        picture = picture_of(source, left, list, self.analysis.view, self.analysis.levels)
+        return Carried(picture, tuple(gain.tolist()), 0.0, [])
+
+
+def _refuse_captures(source: Source) -> None:
+    if source.stack:
+        raise Refusal(
+            "A batch's pages have no captures, and this analysis uses some; choose another analysis."
+        )
+
 
 def _enhancement(work: Work, source: Source) -> Enhancement:
-    masks, view = masks_of(work, source, 0)[:2], work.analysis.view
+    masks, view, page = masks_of(work, source, 0)[:2], work.analysis.view, Working(source.three)
     require(masks, list(ROLES.values()))
-    model = fit_faded(*painted_colours(source, source.colours, masks)[0])
-    if view in (*EXCHANGED_VIEWS, "limits"):
+    model = fit_faded(*(page.at(mask.points(MOST_SAMPLES)) for mask in masks))
+    if view not in ONE_INK_VIEWS:
         raise Refusal("This needs two inks, but the undesired mask is empty; paint the undesired ink.")
-    shown = source.colours.then(_model_view(model, view))
-    return Enhancement(work, source, renderer(source, shown, work), [], model)
+    picture = picture_of(source, Recoloured(page, model, lambda: model), list, view, work.analysis.levels)
+    return Enhancement(work, source, picture, [], model)
 
 
 def separation(work: Work, source: Source) -> Separation:
-    methods, view = settings_of(work.analysis, Settings).methods, work.analysis.view
-    if methods == Settings().methods and not masks_of(work, source, 0)[2]:
+    settings, view = settings_of(work.analysis, Settings), work.analysis.view
+    if settings == Settings() and not masks_of(work, source, 0)[2]:
         return _enhancement(work, source)
-    fits = fit_passes(work, source, methods)
-    last = fits[-1]
-    shown = last.after if view == "undesired-removed" else last.before.then(_pass_view(last, view))
-    return Removal(work, source, renderer(source, shown, work), fits)
+    if work.analysis.kind == KIND.key:
+        fits = fit_passes(work, source_for(settings, source), settings.methods, settings.only)
+    else:  # setting any pixels aside would make two entries look more different than they are
+        fits = [as_painted(work, source.three, settings.methods[0])]
+    left = (fits[-1].other if view == "desired-removed" else fits[-1]).after
+    picture = picture_of(source, left, lambda: [fit.uncovered for fit in fits], view, work.analysis.levels)
+    return Removal(work, source, picture, fits)
 
 
 def _evaluate(work: Work, sources: Sources, progress: Progress) -> Result:
@@ -230,6 +299,8 @@ def _named(work: Work) -> str:
         return " and ".join(ink.name for ink in work.inks if ink.id in playing and ink.on(work.page.id))
 
     kept, removed = names("desired"), names("undesired")
+    if kept and work.analysis.settings.get("only") == "desired":
+        return f"{kept} alone"
     if kept and removed:
         return f"{kept} without {removed}"
     return f"{kept} strengthened" if kept else f"{removed} removed" if removed else "New separation"
@@ -248,11 +319,11 @@ KIND = Kind(
             "undesired",
             "Undesired ink",
             ORANGE,
-            "the ink that is in the way, with its heaviest parts",
+            "the ink that is in the way",
             "Remove",
         ),
     ),
-    {"overlap": 1, "svm": 1, "density": 1, "faded": 1},
+    {"overlap": 2, "svm": 2, "density": 2, "faded": 1},
     _evaluate,
     _named,
     carries=True,

@@ -49,11 +49,10 @@ class CubePlot(QWidget):
         glance, only = self.live.glance, self.painted_only
         if not glance or (only and not glance.brushed):
             return None
-        source, before = glance.source, glance.colours
 
         def build() -> Cloud:
-            colours = np.vstack(glance.brushed) if only else before.of(source.spread(most=250_000))
-            return make_cloud(source, colours, glance.samples, sharpness)
+            colours = np.vstack(glance.brushed) if only else glance.spread(most=250_000)
+            return make_cloud(glance.source, colours, glance.samples, sharpness)
 
         return build
 

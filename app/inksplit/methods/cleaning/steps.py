@@ -8,11 +8,12 @@ import numpy as np
 
 from inksplit.basics import Array, Pixels, Progress, Refusal, unwatched
 from inksplit.methods.cleaning.fringes import REACH, measure_shifts, shift_back
-from inksplit.methods.cleaning.paper import map_paper
+from inksplit.methods.paper import map_paper
 
 WINDOWS = (8, 10_000)  # the least and greatest `even_paper`
 RADII = (0.3, 20.0)  # the least and greatest `denoise`
-REVISION = 1
+REVISION = 2
+MOST_CELLS = 500_000  # of the paper's map
 FLAT = 0.01  # changes of brightness below this are noise, which colour need not follow
 
 
@@ -88,13 +89,24 @@ def _noise_step(radius: float) -> Step:
     return Step(record, apply, reach)
 
 
+def _cell_means(pixels: Array, cell: int, progress: Progress) -> Array:
+    rows = []
+    for top in range(0, len(pixels), cell):
+        progress(top / len(pixels))
+        band = pixels[top : top + cell].mean(0, dtype=np.float32)[None]
+        band = np.pad(band, ((0, 0), (0, -band.shape[1] % cell), (0, 0)), "edge")
+        rows.append(cv2.resize(band, (band.shape[1] // cell, 1), interpolation=cv2.INTER_AREA))
+    return np.vstack(rows) / np.float32(np.iinfo(pixels.dtype).max)
+
+
 def _paper_step(pixels: Array, window: int, progress: Progress) -> Step:
-    paper = map_paper(pixels, window, progress)
     height, width = pixels.shape[:2]
+    cell = max(2, window // 16, int(np.ceil(np.sqrt(height * width / MOST_CELLS))))
+    paper = map_paper(_cell_means(pixels, cell, progress), cell, window=window)
     # Leave room for the paper's grain, so that lightening a shadow does not clip it.
     rows = range(0, height, height // 64 + 1)
     grain = np.vstack(
-        [(pixels[row] / paper.rows(row, row + 1, width)[0])[:: width // 2000 + 1] for row in rows]
+        [(pixels[row] / paper.over((0, row, width, row + 1))[0])[:: width // 2000 + 1] for row in rows]
     )
     grain /= np.iinfo(pixels.dtype).max
     median, upper = np.quantile(grain[grain.min(1) >= min(0.8, grain.min(1).max())], [0.5, 0.9], axis=0)
@@ -103,12 +115,13 @@ def _paper_step(pixels: Array, window: int, progress: Progress) -> Step:
     gains = target / paper.colours
 
     def apply(strip: Array, top: int) -> Array:
-        return strip * (target / paper.rows(top, top + len(strip), width))
+        return strip * (target / paper.over((0, top, width, top + len(strip))))
 
     record = (
-        f"Uneven paper: the paper's colour was estimated in a {window} px window, from the {paper.bare:.0%} "
-        f"of the page that showed it bare. Each value was multiplied by between {gains.min():.3f} and "
-        f"{gains.max():.3f} to bring the paper to RGB ({', '.join(f'{255 * v:.1f}' for v in target)}) of 255."
+        f"Uneven paper: the paper's colour was estimated in a {window} px window, from the "
+        f"{paper.bare.mean():.0%} of the page that showed it bare. Each value was multiplied by between "
+        f"{gains.min():.3f} and {gains.max():.3f} to bring the paper to RGB "
+        f"({', '.join(f'{255 * v:.1f}' for v in target)}) of 255."
     )
     return Step(record, apply)
 

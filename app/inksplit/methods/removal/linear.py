@@ -24,10 +24,19 @@ class Deconvolution:
     def _values(self, rgb: Array) -> Array:
         return density(rgb) if self.in_density else rgb
 
-    def _part(self, values: Array, index: int) -> Array:
+    @property
+    def normal(self) -> Array:
+        """At right angles to both inks, and of their mean length."""
         normal = np.cross(self.undesired, self.desired)
-        normal *= np.linalg.norm([self.desired, self.undesired], axis=1).mean() / np.linalg.norm(normal)
-        weights = np.linalg.inv([self.desired, self.undesired, normal])[:, index]
+        return normal * np.linalg.norm([self.desired, self.undesired], axis=1).mean() / np.linalg.norm(normal)
+
+    @property
+    def weights(self) -> Array:
+        """The rows whose dot products with a colour, less the paper's, are d, u and n."""
+        return np.linalg.inv([self.desired, self.undesired, self.normal]).T
+
+    def _part(self, values: Array, index: int) -> Array:
+        weights = self.weights[index]
         return values @ weights.astype(values.dtype) - float(self.paper @ weights)
 
     def remove(self, rgb: Array) -> Array:

@@ -1,177 +1,196 @@
-"""Removal by a palette of overlaps: each colour is redrawn as the desired ink that it probably holds."""
+"""The overlap model: each colour is matched with a chart's swatches, and redrawn without its cover.
 
-from dataclasses import dataclass, fields
+Every answer is a mean over the swatches, weighted by Bayes' rule, and is worked out once on a grid.
+"""
+
+from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
 import numpy as np
 
-from inksplit.basics import Array, Refusal
-from inksplit.methods.removal.curves import BANDS
-from inksplit.methods.removal.palette import (
-    BETWEEN,
-    HEAVIER_COVER,
-    HEAVIER_DESIRED,
-    LEAST_SCATTER,
-    Palette,
-    fit_palette,
-    least,
-    outer,
-    quadrics,
-    terms,
-)
-from inksplit.methods.removal.purity import purified
-from inksplit.methods.samples import STEP, Samples
+from inksplit.basics import Array, Values
+from inksplit.methods.removal.chart import BETWEEN, Chart, fit_chart
+from inksplit.methods.removal.inks import Ink
+from inksplit.methods.removal.marks import BROAD, Reading
 
-FOREIGN = (0.2, 0.35)  # between these distances from the palette, a colour goes over to being left alone
-NEAR = (0.07, 0.1)  # and between these, from being computed to being interpolated
-COARSE = 17
-MOST_GRAIN = 0.012**2 * np.array([1, 1, 3])  # variances; more than this is blotchy paper, not grain
+SIDES = (48, 40, 16)  # of the grid
+FINER = 4  # its last side is refined so many times, and is then not interpolated
+# In standard deviations from the nearest swatch:
+FOREIGN = (6, 10)  # a colour goes over to being left alone
+OWN = (4, 6)  # and ceases to be a sign of the cover
+SURE = (0.7, 0.95)  # the probabilities of being cover over which a colour comes to count as such a sign
+PALE = 0.27  # a sign counts as the cube of its strength, or of this: pale cover must be broad to count
+FAINT, FULL = 0.2, 0.5  # strengths under which there is no stroke, and over which there is one
+DOUBTFUL = 0.04  # the probability of the less likely verdict, stroke or none, above which it cannot see
+MOST_SWATCHES = 500  # beyond the inks alone; the rarest overlaps are left out
 
 
-def _ramp(values: Array, ends: tuple[float, float]) -> Array:
+def ramp(values: Array, ends: tuple[float, float]) -> Array:
     return np.clip((values - ends[0]) / (ends[1] - ends[0]), 0, 1)
 
 
-@dataclass(frozen=True)
-class Overlap(Palette):
-    stroke: Array  # the average painted stroke of desired ink, less the paper
-    normal: Array  # at right angles to both inks, and as long as `stroke`
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Up to four values at each node of a box in a chart's coordinates."""
 
-    def remove(self, rgb: Array) -> Array:
-        rgb = np.asarray(rgb, np.float32)
-        coarse = self._roughly(rgb)
-        shift, distance = coarse[:, :3], coarse[:, 3]
-        near = np.flatnonzero(distance < NEAR[1])
-        exact = self._shift(rgb[near])
-        shift[near] = exact + _ramp(distance[near], NEAR)[:, None] * (shift[near] - exact)
-        white = max(1.0, float(self.desired_curve.max()))
-        return np.clip(rgb + shift, np.minimum(rgb, self.black), np.maximum(rgb, white))
+    sheet: Array  # one plane of the first two coordinates under another, for each step of the third
 
-    def amount(self, rgb: Array) -> Array:
-        known = 1 - _ramp(self._roughly(rgb)[:, 3], FOREIGN)
-        return known * ((self.remove(rgb) - self.paper) @ self.stroke) / (self.stroke @ self.stroke)
+    @staticmethod
+    def of(values: Array) -> "Grid":
+        """From (nodes, k) values, the third coordinate running slowest."""
+        planes = np.zeros((len(values), 4 if values.shape[1] > 1 else 1), np.float32)
+        planes[:, : values.shape[1]] = values
+        planes = planes.reshape(SIDES[2], -1)
+        finer = cv2.resize(planes, None, fx=1, fy=FINER, interpolation=cv2.INTER_LINEAR)
+        return Grid(finer.reshape(FINER * SIDES[2] * SIDES[1], SIDES[0], -1))
 
-    def residual(self, rgb: Array) -> Array:
-        expected = self.average(rgb, self.swatches @ self.normal)[:, 0]
-        return (rgb @ self.normal - expected) / (self.stroke @ self.stroke)
+    def at(self, places: tuple[Array, Array]) -> Array:
+        """`places` are from `Overlap.places`."""
+        return cv2.remap(self.sheet, *places, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
-    @cached_property
-    def _redrawings(self) -> Array:
-        """For each swatch, the 3 x 4 affine map from a colour to the change that takes its cover away."""
-        variances, axes = np.linalg.eigh(self.desired_scatter[0])
-        grain = axes * np.minimum(variances, MOST_GRAIN) @ axes.T
-        # The paper's grain shows through ink, so that part of a colour's offset from its swatch is kept.
-        root = np.linalg.cholesky(self.scatter)
-        whiten = np.linalg.inv(root)
-        parts, axes = np.linalg.eigh(whiten @ grain @ whiten.mT)
-        gain = root @ (axes * np.minimum(parts, 1)[..., None, :]) @ axes.mT @ whiten
-        between = np.gradient(self.desired_curve, axis=0)[:, None] * BETWEEN
-        gain += outer(between, self.steps[0]) @ whiten.mT @ whiten
-        gain[:, 0] = np.eye(3)
-        offset = self.desired_curve[:, None, :, None] - gain @ self.swatches[..., None]
-        return np.concatenate([gain - np.eye(3), offset], -1)
 
-    def _shift(self, rgb: Array) -> Array:
-        maps = self.average(rgb, self._redrawings).reshape(-1, 3, 4)
-        return np.einsum("nij,nj->ni", maps[..., :3], rgb) + maps[..., 3]
+@dataclass(frozen=True, eq=False)
+class Overlap:
+    inks: list[Ink]
+    chart: Chart
+    widths: tuple[float, float]  # of the strokes to keep and to remove, in pixels
+    ground: bool  # whether the last band is the page's ground
+    only: bool  # whether every colour but the kept inks' is removed
 
-    @cached_property
-    def _span(self) -> tuple[float, float]:
-        """The lattice's start and length. Calibrated colours can lie outside 0-1."""
-        start = min(0.0, float(self.swatches.min()))
-        return start, max(1.0, float(self.swatches.max())) - start
-
-    def _roughly(self, rgb: Array) -> Array:
-        return _interpolate(self._coarse, (rgb - self._span[0]) / self._span[1])
+    @property
+    def numbers(self) -> dict[str, object]:
+        """Everything that was fitted, from which the chart follows."""
+        chart = self.chart
+        law = {
+            "glare": chart.glare,
+            "hiding": chart.hiding,
+            "frame": chart.frame,
+            "shares": chart.shares.round(7),
+        }
+        return {
+            "inks": self.inks,
+            "grain": chart.grain,
+            **law,
+            "widths": list(self.widths),
+            "ground": self.ground,
+        }
 
     @cached_property
-    def _coarse(self) -> Array:
-        """The shift and the distance on a coarse lattice. Far from the palette both change slowly."""
-        nodes = np.indices((COARSE,) * 3, np.float32).reshape(3, -1).T / (COARSE - 1)
-        nodes = self._span[0] + self._span[1] * nodes
-        spheres, _ = quadrics(self.swatches, np.broadcast_to(np.eye(3), self.scatter.shape))
-        distance = least(terms(nodes), spheres)
-        shift = self._shift(nodes) * (1 - _ramp(distance, FOREIGN))[:, None]
-        return np.column_stack([shift, distance]).reshape(COARSE**2, COARSE, 4)
+    def _box(self) -> tuple[Array, Array]:
+        """The grid's first node, and the distance between nodes."""
+        centres = self.chart.centres.reshape(-1, 3)
+        low, high = centres.min(0) - 1.2 * FOREIGN[1], centres.max(0) + 1.2 * FOREIGN[1]
+        return low, (high - low) / np.subtract(SIDES, 1)
 
+    @cached_property
+    def _nodes(self) -> Array:
+        return self._box[0] + self._box[1] * np.indices(SIDES[::-1]).reshape(3, -1).T[:, ::-1]
 
-def _interpolate(table: Array, rgb: Array) -> Array:
-    """Trilinear interpolation, as two bilinear ones in a table of stacked green-by-blue planes."""
-    result = np.empty((len(rgb), 4), np.float32)
-    for start in range(0, len(rgb), 16384):  # cv2.remap takes no more than 32,767 in a row
-        part = slice(start, start + 16384)
-        red, green, blue = np.clip(rgb[part].T, 0, 1).astype(np.float32, order="C")[:, None] * (COARSE - 1)
-        plane = np.minimum(np.floor(red), COARSE - 2)
-        low, high = (
-            cv2.remap(table, blue, green + COARSE * at, cv2.INTER_LINEAR)[0] for at in (plane, plane + 1)
+    def places(self, ratios: Array) -> tuple[Array, Array]:
+        """Where (height, width, bands) ratios lie on a grid's sheet."""
+        low, step = self._box
+        matrix, shift = self.chart.frame / step, -(self.chart.frame.sum(0) + low) / step
+        affine = np.column_stack([matrix.T, shift])
+        affine[2] *= FINER
+        affine[2, -1] += FINER / 2
+        if ratios.shape[2] == 3:
+            places = cv2.transform(ratios, affine)
+        else:
+            places = ratios @ affine[:, :-1].T.astype(np.float32) + affine[:, -1].astype(np.float32)
+        x, y, plane = cv2.split(places)
+        np.floor(np.clip(plane, 0, FINER * SIDES[2] - 1, out=plane), out=plane)
+        return x, cv2.scaleAdd(plane, SIDES[1], np.clip(y, 0, SIDES[1] - 1, out=y))
+
+    def _sums(self, *values: Array) -> tuple[Array, Values]:
+        """At each node, the sums of (kept, cover, ...) values weighted by how well each swatch matches."""
+        shares = self.chart.shares
+        common = shares >= np.sort(shares[1:, 1:], None)[-MOST_SWATCHES:][0]
+        common[0] = common[:, 0] = True
+        table = np.hstack([each[common].reshape(common.sum(), -1) for each in values])
+        return self.chart.bells.only(common.ravel()).sums(self._nodes, table)
+
+    def _proposals(self) -> Array:
+        """(kept, cover, channels, 4): each swatch's redrawing, as an affine map of the coordinates.
+
+        It proposes its level of the kept ink, and the part of a colour's offset from it that is expected to
+        be the paper's grain or an amount between two levels.
+        """
+        chart, channels = self.chart, self.chart.grain.channels
+        inverse, grain = np.linalg.inv(chart.scatter), chart.grain.scatter @ chart.frame
+        showing = np.minimum(3 / np.einsum("...ij,ji", inverse, chart.frame.T @ grain), 1)[..., None, None]
+        between = (
+            BETWEEN
+            * chart.kept.steps[:, None, :channels, None]
+            * (chart.steps[0] @ chart.frame)[..., None, :]
         )
-        result[part] = low + (red - plane).T * (high - low)
-    return result
+        gain = (between + showing * grain[:channels]) @ inverse
+        offset = chart.kept.colours[:, None, :channels, None] - gain @ chart.centres[..., None]
+        return np.concatenate([gain, offset], -1)
 
+    def _signs(self) -> Array:
+        """(kept, cover, 3) weights: of every swatch; of the cover's signs; of those by their strength.
 
-def fit_overlap(samples: Samples) -> Overlap:
-    samples = purified(samples)
-    paper = samples.paper
-    stroke, cover = (ink.mean(0, dtype=np.float64) - paper for ink in (samples.desired, samples.undesired))
-    if np.linalg.norm(stroke - cover) < 1.5 * STEP:
-        raise Refusal(
-            "The two inks have the same colour under their masks; paint each ink where it is alone."
+        They hold anywhere on the page, so there a kept ink alone is as likely as all the rest.
+        """
+        chart = self.chart
+        shares, sign = chart.shares.copy(), np.zeros(chart.shares.shape)
+        shares[1:, 0] = np.maximum(shares[1:, 0], chart.kept.shares[1:] + 0.005)
+        # An overlap is no sign, for a third ink can look like one. But that is unlikely across captures too,
+        # and a pen's line within a broad ink that is kept never lies alone.
+        captures = len(chart.frame) > chart.grain.channels + self.ground
+        sign[: None if captures or self.widths[0] > BROAD * self.widths[1] else 1, 1:] = 1
+        return shares[..., None] * np.dstack(
+            [np.ones(sign.shape), sign, sign * np.clip(chart.covers.strengths, PALE, 1) ** 3]
         )
-    normal = np.linalg.svd(np.array([stroke, cover]))[2][2]
-    normal *= np.copysign(np.linalg.norm(stroke), normal @ np.cross(cover, stroke))
-    palette = fit_palette(samples)
-    return Overlap(
-        **{part.name: getattr(palette, part.name) for part in fields(palette)}, stroke=stroke, normal=normal
-    )
+
+    @cached_property
+    def drawing(self) -> tuple[Grid, Grid]:
+        """The redrawn ratios and the share of a pixel's own that is added to them; the cover's signs."""
+        shares, channels = self.chart.shares, self.chart.grain.channels
+        bare = np.zeros(shares.shape)
+        bare[:, 0] = 1  # a swatch without cover proposes the pixel as it is
+        proposals = self._proposals() * (shares * (1 - bare))[..., None, None]
+        sums, distances = self._sums(shares, shares * bare, self._signs(), proposals)
+        maps = sums[:, 5:].reshape(-1, channels, 4) / sums[:, :1, None]
+        redrawn = np.einsum("nci,ni->nc", maps[..., :3], self._nodes) + maps[..., 3]
+        foreign = ramp(distances, FOREIGN)[:, None]
+        own = sums[:, 1:2] / sums[:, :1]
+        if self.only:
+            redrawn, own = redrawn + foreign * (1 - redrawn), own * (1 - foreign)
+        else:
+            redrawn, own = redrawn * (1 - foreign), own + foreign * (1 - own)
+        sign = sums[:, 4] / sums[:, 2] * ramp(sums[:, 3] / sums[:, 2], SURE) * (1 - ramp(distances, OWN))
+        return Grid.of(np.hstack([redrawn * np.ones(3), own])), Grid.of(sign[:, None])
+
+    @cached_property
+    def amounts(self) -> Grid:
+        """Of the painted inks to keep, and of the covers; and the signed rest. An average stroke is 1."""
+        chart, shares = self.chart, self.chart.shares
+        kept, covers = chart.kept.amounts[:, None], chart.covers.amounts
+        sums, distances = self._sums(shares, shares * kept, shares * covers, shares * chart.centres[..., 2])
+        means = sums[:, 1:] / sums[:, :1]
+        stroke = np.linalg.norm((self.inks[0].curve.stroke - 1) @ chart.frame)
+        known = 1 - ramp(distances, FOREIGN)[:, None]
+        return Grid.of(np.column_stack([means[:, :2] * known, (self._nodes[:, 2] - means[:, 2]) / stroke]))
+
+    @cached_property
+    def doubts(self) -> Grid:
+        """Scores that hold above 1: a stroke cannot be told from none; no swatch fits; a stroke is sure."""
+        chart = self.chart
+        shares, strengths = chart.shares.copy(), chart.kept.amounts
+        none, stroke = np.zeros((2, *shares.shape))
+        none[strengths < FAINT, 1:] = stroke[strengths > FULL] = 1
+        # However little writing was found, a stroke is taken to be as likely under the cover as none.
+        shares[strengths > FULL, 1:] *= (shares * none).sum() / (shares * stroke)[:, 1:].sum()
+        sums, distances = self._sums(shares, shares * none, shares * stroke)
+        known = 1 - ramp(distances, FOREIGN)
+        none, stroke = (sums[:, 1:] / sums[:, :1]).T * known
+        scores = np.minimum(none, stroke) / DOUBTFUL, distances / np.mean(FOREIGN), stroke / (1 - DOUBTFUL)
+        return Grid.of(np.column_stack(scores))
 
 
-def explain(model: Overlap) -> list[str]:
-    """The method in plain words, with what is needed to redo it from the model's fields."""
-    desired_levels, cover_levels = model.shares.shape
-    bands = "; ".join(", ".join(f"{weight:.2f}" for weight in row) for row in BANDS)
-    return [
-        "The overlap model works like a paint chart. From the painted pixels it measures the colours that "
-        "each ink takes, from bare paper to its heaviest, and calculates the colour of every amount of the "
-        "desired ink under every amount of the cover. Each pixel is compared with this chart and redrawn as "
-        "the desired ink that its matching swatches hold. Only the pixel's own colour is used: no shape is "
-        "recognised and no gap is filled in.",
-        "The cover's brush may have run over hidden writing. Its pixels were therefore sorted by their "
-        "optical density across the desired ink's direction, and in each tenth only the cluster lowest along "
-        "that direction was taken as the cover alone.",
-        f"The chart has {desired_levels} levels of the desired ink (desired_curve) by {cover_levels} of the "
-        "cover (cover_curve), with the covariance of each level (desired_scatter, cover_scatter); colours "
-        f"are on 0-1 and level 0 is the paper. The last {HEAVIER_DESIRED} and {HEAVIER_COVER} levels were "
-        "not measured: they continue each curve to ink heavier than any painted. On this page "
-        f"{model.shares[:, -HEAVIER_COVER:].sum() / model.shares[:, 1:].sum():.0%} of the cover is put in "
-        "those levels; the smaller that share, the safer the result.",
-        "For a swatch, both colours are turned to light by the sRGB curve, mixed into three broad bands "
-        f"(rows {bands}; plus 0.003) and divided by the paper's bands, which gives d for the desired ink "
-        "and u for the cover. The overlap is u - max(u - g, 0) exp(-h t) min((1 - d) / (1 - g), 1), where t "
-        "is the mean over the bands of max(-ln u, 0). It is turned back to a colour and cut off at "
-        f"{model.black:g} and at white; a channel in which the cover is cut off stays so. The surface glare "
-        f"g = {model.glare:g} and the hiding power h = {model.hiding:g} (0 is a clear dye) are those of a "
-        "fixed list under which the page's own colours were most likely.",
-        "A swatch's covariance C is the two inks' covariances, weighted by each ink's distance from the "
-        f"paper, plus standard deviations of {BETWEEN:g} of a level in each amount, of {LEAST_SCATTER:g} in "
-        f"each channel, and, at right angles to the chart, of {4 * model.slack:g} a b / (a + b), a and b "
-        "being those distances. For a pixel at Mahalanobis distance D, the swatch's weight is its share of "
-        "the page (shares) times (1 + D^2 / 13)^-8 / sqrt(det C). The shares were fitted to the page, with "
-        "covered writing taken to be as heavy as the painted writing: "
-        f"{model.shares[0, 1:].sum():.1%} of the sampled area is put down to the cover alone and "
-        f"{model.shares[1:, 1:].sum():.1%} to both inks.",
-        "The result is the weighted mean of what the swatches propose. A swatch without cover proposes the "
-        "pixel unchanged. Any other proposes its level of the desired ink, plus the part of the pixel's "
-        "offset from the swatch that is expected to be paper grain or an amount between levels. Where "
-        "swatches with and without writing match alike, the result is therefore a tint between the two. "
-        f"From {NEAR[0]:g} to {NEAR[1]:g} away from the nearest swatch the change goes over to one "
-        f"interpolated on a lattice of {COARSE} points a side, and from {FOREIGN[0]:g} to {FOREIGN[1]:g} it "
-        "fades out, so that quite different colours stay as they are.",
-        "The amount of desired ink is (result - paper) . stroke / (stroke . stroke), fading to 0 over the "
-        "same distances. The residual is (colour - the swatches' weighted mean) . normal / (stroke . "
-        "stroke).",
-        "The shade of recovered writing is an estimate, drawn in the painted ink's colours: it is no "
-        "evidence of which ink lies under the cover. A third ink, or cover much heavier than was painted, "
-        "can be drawn as the desired ink. A wholly opaque cover looks the same as a cover with nothing "
-        "beneath, so blank paper in the result does not show that nothing was written.",
-    ]
+def fit_overlap(reading: Reading) -> Overlap:
+    inks = sorted(reading.inks, key=lambda ink: ink.removed)
+    chart = fit_chart(inks, reading.grain, reading.near_cover())
+    return Overlap(inks, chart, reading.widths, reading.evened.ground is not None, not reading.marks.remove)

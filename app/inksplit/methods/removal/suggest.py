@@ -1,22 +1,32 @@
 """A first set of marks for the examiner to check: bare paper, and the two main inks where each is alone."""
 
+from dataclasses import replace
+from itertools import combinations, permutations
+
 import cv2
 import numpy as np
 
-from inksplit.basics import BACKGROUND, DESIRED, UNDESIRED, Array, Refusal, unwatched
-from inksplit.methods.cleaning.paper import map_paper
-from inksplit.methods.removal.hues import DISTINCT, main_inks
+from inksplit.basics import BACKGROUND, DESIRED, UNDESIRED, Array, Image, Plane, Points, Refusal
+from inksplit.methods.removal.curves import Grain
+from inksplit.methods.removal.finding import ALIKE, MOST_AROUND, grain_of, paper_of
+from inksplit.methods.removal.inks import (
+    HUE,
+    MOST_INKS,
+    RAREST,
+    Ink,
+    Inked,
+    commonest_ink,
+    furthest_ink,
+    off_mixtures,
+)
+from inksplit.methods.removal.marks import REACH
+from inksplit.methods.removal.page import Evened, Held, beside, lengths, stroke_width, whole
 from inksplit.methods.samples import FEWEST, draw
 
 MOST_PIXELS = 2_000_000  # a larger view is reduced
-LIFT = 0.1  # added before taking densities; it keeps the hue of a dark or clipped ink steady
-FAINTEST = 0.04  # depth
+FAINTEST = 0.2  # the least density of a stroke
 PUREST = 0.35  # the share of each ink that is marked
 SQUARES = 16  # of paper
-
-
-def _blur(values: Array, radius: float) -> Array:
-    return cv2.GaussianBlur(values.astype(np.float32, copy=False), (0, 0), radius)
 
 
 def _around(mask: Array, radius: float) -> Array:
@@ -28,10 +38,6 @@ def _around(mask: Array, radius: float) -> Array:
 def _grown(mask: Array, radius: int) -> Array:
     disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2)
     return cv2.dilate(mask.astype(np.uint8), disc) > 0
-
-
-def _length(vectors: Array) -> Array:
-    return np.sqrt(np.einsum("...i,...i", vectors, vectors))
 
 
 def _without_specks(mask: Array) -> Array:
@@ -55,10 +61,8 @@ def _paper_marks(bare: Array) -> Array:
     return bare
 
 
-def _pure_marks(own: Array, other: Array, depth: Array) -> Array:
+def _pure_marks(own: Plane, other: Plane) -> Plane:
     """The part of an ink that has least of any other around it, with the edges of its strokes."""
-    # Mottling, show-through and ruling can share an ink's hue, but are much fainter.
-    own = own & (depth > 0.5 * np.quantile(depth[own], 0.6))
     scale = max(own.shape) / 100
     company = _around(other, 3) + _around(other, scale) + 0.2 * _around(other, 4 * scale)
     company /= company + _around(own, scale) + 1e-6
@@ -67,91 +71,75 @@ def _pure_marks(own: Array, other: Array, depth: Array) -> Array:
     return pure | (_grown(pure, 2) & ~_grown(other, 2))
 
 
-def _covers(ink: Array, hue: Array) -> float:
-    """Scribbles and stains are more crowded than writing. Other covers are rarer and more coloured."""
-    crowding = max(_around(ink, max(ink.shape) / 40)[ink].mean(), 0.25)
-    return float(np.log(crowding) - 0.1 * np.log(ink.mean() + 1e-9) + 0.5 * np.linalg.norm(hue - hue.mean()))
+def _covers(ink: Ink, cores: Points, evened: Evened) -> float:
+    """Scribbles, markers and stains are broader than writing. Other covers are rarer and more coloured."""
+    colour = lengths(ink.hue - ink.hue.mean())
+    return float(np.log(stroke_width(evened, cores)) - 0.1 * np.log(len(cores)) + colour)
 
 
-def _hues(density: Array) -> Array:
-    return density.astype(np.float64) / np.maximum(_length(density), 1e-9)[:, None]
+def _is_overlap(ink: Ink, others: list[Ink], cores: Inked, reach: float) -> bool:
+    """Whether its hue lies between two others', and it is seldom far from one of them."""
+    own = cores[cores.cores(ink, others)]
+    for pair in combinations(others, 2):
+        between = off_mixtures(own, [replace(each, removed=True) for each in pair]) < 2 * HUE
+        parts = cores.points[cores.cores(pair[0]) | cores.cores(pair[1])]
+        if len(parts) > len(own) and (between & beside(own.points, parts, reach)).sum() >= ALIKE * len(own):
+            return True
+    return False
 
 
-def _inks(cores: Array, density: Array, depth: Array, noise: float) -> list[Array]:
-    """The marks for each main ink, the likely cover last."""
-    hue, deep = _hues(density[cores]), depth[cores].astype(np.float64)
-    # The rim of a view is where the scanner's lid and the sheet's edge show.
-    rim = min(cores.shape) // 25 + 1
-    inner = np.zeros_like(cores)
-    inner[rim:-rim, rim:-rim] = True
-    chosen = draw(np.flatnonzero(inner[cores] | (inner[cores].mean() < 0.5)), 12_000)
-    curves = main_inks(hue[chosen], deep[chosen], noise)
-    offsets = np.array([curve.offsets(hue, deep) for curve in curves])
-
-    def pixels(among_cores: Array) -> Array:
-        mask = np.zeros_like(cores)
-        mask[cores] = among_cores
-        return mask
-
-    owns = []
-    for offset, rival in zip(offsets, offsets[::-1]):
-        gap = _length(offset - rival)  # zero where there is one ink
-        lean = np.einsum("ij,ij->i", offset, offset - rival) / np.maximum(gap, 1e-9)
-        # Only a lean towards the other ink tells of overlap.
-        own = (_length(offset) < 0.1 + 3 * noise / deep + np.maximum(-lean, 0) / 2) & (lean <= gap / 4)
-        if own.sum() >= 2 * FEWEST:
-            owns.append(own & (lean <= max(4 * np.median(np.abs(lean[own])), 0.02)))
-    marks = [_pure_marks(pixels(own), pixels(~own), depth) for own in owns]
-    if len(marks) < 2:
-        return marks
-    # JPEG and fringes move colour about within a stroke. A second ink still differs over whole strokes.
-    wide = _hues(_blur(density, 3)[cores])
-    first, second = (np.median(wide[own & mark[cores]], axis=0) for own, mark in zip(owns, marks))
-    if np.linalg.norm(first - second) < DISTINCT:
-        return [_pure_marks(cores, np.zeros_like(cores), depth)]
-    nearest = _length(offsets).argmin(0)
-    swap = _covers(pixels(nearest == 0), first) > _covers(pixels(nearest == 1), second)
-    return marks[::-1] if swap else marks
+def _two_inks(cores: Inked, reach: float, grain: Grain) -> list[Ink]:
+    """The two commonest inks that stand alone somewhere, or the only one."""
+    cores = cores[draw(np.arange(len(cores)), MOST_AROUND)]
+    inks, left = [commonest_ink(cores, None, False, grain)], np.ones(len(cores), bool)
+    for _ in range(MOST_INKS):
+        left &= ~cores.of(inks[-1]) & (lengths(cores.hues - inks[-1].hue) > 1.5 * HUE)
+        if left.sum() < max(2 * FEWEST, RAREST / 4 * len(cores)):
+            break
+        inks.append(furthest_ink(cores[left], None, inks, cores[:0], reach, grain))
+    if len(inks) == 1:  # two like pens can pass for one broad cloud, so look at its two sides
+        second = furthest_ink(cores, None, inks, cores[:0], reach, grain)
+        first = furthest_ink(cores, None, [second], cores[:0], reach, grain)
+        if min(cores.share(cores.cores(a, [b])) for a, b in permutations((first, second))) > 10 * RAREST:
+            return [first, second]
+    alone = [
+        ink for ink in inks if not _is_overlap(ink, [each for each in inks if each is not ink], cores, reach)
+    ]
+    return sorted(alone or inks, key=lambda ink: -cores.share(cores.cores(ink)))[:2]
 
 
-def suggest_marks(rgb: Array) -> Array:
+def suggest_marks(rgb: Image) -> Plane:
     """Labels for (h, w, 3) colours on about 0-1. Which ink is the cover is only a guess."""
     height, width = rgb.shape[:2]
     if min(height, width) < 16:
         raise Refusal("The view is too small to suggest marks in; zoom out.")
     if (scale := (MOST_PIXELS / (height * width)) ** 0.5) < 1:
         rgb = cv2.resize(rgb, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
-    rgb = np.maximum(rgb, 0, dtype=np.float32)
-    white = max(float(rgb.max()), 1)
-    paper = map_paper((rgb * (65535 / white)).astype(np.uint16), max(max(rgb.shape) // 10, 16), unwatched)
-    local = paper.rows(0, *rgb.shape[:2]) * white
-    density = _blur(np.log((local + LIFT) / (rgb + LIFT)), 0.8)
-    depth, dark = _length(density), density @ np.ones(3, np.float32) > 0
-
-    # Ink only darkens, so what is lighter than the paper shows the paper's own scatter.
-    pooled = _blur(density, 1.2)  # evens out fringes and JPEG's coarse colour
-    light = ~dark if not dark.all() else depth <= np.median(depth)
-    floor = max(FAINTEST, 4 * float(np.median(depth[light])))
-    tints = draw(pooled[light], 20_000)
-    noise = float(np.median(_length(tints - tints.mean(1, keepdims=True))))
-    inked = _without_specks(dark & (depth > floor))
-    cores = _without_specks(
+    page = Held(cv2.GaussianBlur(rgb.astype(np.float32), (0, 0), 1))  # evens out fringes and JPEG's colour
+    evened = Evened(page, paper_of(page, None))
+    grain, sheet = grain_of(evened), evened.paper.sheet(page.size)
+    ratios = evened.ratios(page.image, evened.white.over(whole(page, 1)))
+    depth = lengths(grain.density(ratios)) * (ratios @ np.ones(3, np.float32) < 3)
+    floor = max(FAINTEST, 10 * grain.size)
+    inked = _without_specks(sheet & (depth > floor))
+    strokes = _without_specks(
         inked & (depth > 1.3 * floor) & (depth > 0.6 * cv2.dilate(depth, np.ones((7, 7))))
     )
-    if not cores.any():
+    cores = Inked.among(np.argwhere(strokes)[:, ::-1], ratios[strokes], grain)
+    if len(cores) < 2 * FEWEST:
         raise Refusal("No ink stands out from the paper in this view; move to the writing, or paint by hand.")
 
-    inks = _inks(cores, pooled, depth, noise)
-    labels = np.zeros(cores.shape, np.uint8)
-    shade = _length(np.log((local + LIFT) / (paper.usual * white + LIFT)))
-    bare = (
-        ~_grown(inked, 3)
-        & (_length(pooled) < floor)
-        & (shade < max(floor, np.quantile(shade[::8, ::8], 0.4)))
-    )
-    labels[_paper_marks(bare)] = BACKGROUND
-    if not inks or np.count_nonzero(labels) < FEWEST:
+    inks, owns = _two_inks(cores, REACH * stroke_width(evened, cores.points), grain), []
+    for ink in inks:
+        own = np.zeros_like(strokes)
+        x, y = cores.points[cores.cores(ink, [each for each in inks if each is not ink])].T
+        own[y, x] = True
+        if len(x) >= FEWEST:
+            owns.append((_covers(ink, np.column_stack([x, y]), evened), own))
+    labels = np.zeros(strokes.shape, np.uint8)
+    labels[_paper_marks(sheet & ~_grown(inked, 3) & (lengths(ratios - 1) < 4 * grain.size))] = BACKGROUND
+    if not owns or np.count_nonzero(labels) < FEWEST:
         raise Refusal("Paper and ink cannot be told apart in this view; bring some bare paper into it.")
-    for label, marks in zip((DESIRED, UNDESIRED), inks):
-        labels[marks] = label
+    for label, (_, own) in zip((DESIRED, UNDESIRED), sorted(owns, key=lambda pair: pair[0])):
+        labels[_pure_marks(own, strokes & ~_grown(own, 1))] = label
     return cv2.resize(labels, (width, height), interpolation=cv2.INTER_NEAREST_EXACT)

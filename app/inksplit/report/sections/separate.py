@@ -1,6 +1,7 @@
 """A separation in words and numbers, enough to redo it without InkSplit."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,22 +13,21 @@ from inksplit.engine.glance import take_glance
 from inksplit.engine.kinds.separate import (
     AMOUNT_SHADE,
     COLOUR_VIEWS,
-    EXCHANGED_VIEWS,
     GREY_SHADE,
     METHODS,
     Enhancement,
     Removal,
-    renderer,
+    picture_of,
     separation,
     with_method,
 )
 from inksplit.engine.passes import Fit
+from inksplit.engine.rates import rates_of
 from inksplit.engine.result import Result
 from inksplit.engine.screen import viewer
 from inksplit.engine.sources import MOST_SAMPLES
-from inksplit.methods.removal import faded, overlap, sparing
+from inksplit.methods.removal import faded
 from inksplit.methods.removal.features import BANDS, CANDIDATES, DRAWN, PENALTY
-from inksplit.methods.removal.limits import EXPLAINED, VISIBLE
 from inksplit.methods.removal.linear import Deconvolution
 from inksplit.methods.samples import CLEAR_OF_PAPER
 from inksplit.report.appendix import listing
@@ -36,6 +36,7 @@ from inksplit.report.figures import OVERLAID, Figures
 from inksplit.report.histograms import histograms
 from inksplit.report.pictures import Render, as_enhanced
 from inksplit.report.section import Method, Part, Section
+from inksplit.report.sections import overlap
 
 INKS = {DESIRED: "Desired ink", UNDESIRED: "Undesired ink"}
 SELECTION = (
@@ -47,6 +48,11 @@ SELECTION = (
     "least 1/510). Only the second test is used where ink fills the brush, as a stain does: that is, where "
     "the depth's 10th percentile passes that test and exceeds a quarter of the threshold, and the mean "
     "below the threshold exceeds 0.4 of it."
+)
+SAMPLED = (
+    "The samples are the painted pixels where the paper and each ink lie alone, as the overlap model finds "
+    "them: by hue against the paper nearby, and at over half the depth of an average stroke. The method then "
+    "uses their own colours, and the mean of the paper's."
 )
 SPLIT = (
     "Any {value} is then P + d D + u U + n N, where N is at right angles to D and U and has their mean "
@@ -88,24 +94,23 @@ SVM = Method(
     "It is published: Berger and Veenman (2009).",
     [],
     [SELECTION, *WORDS["svm"]],
-)
+)  # as a comparison uses it
 EXPLAINED_METHODS = {
-    "svm": SVM,
+    "svm": replace(SVM, formulae=[SAMPLED, *WORDS["svm"]]),
     "density": Method(
         METHODS["density"],
         "Layers of transparent ink add up in how much light they absorb. The unwanted ink's share of that is "
         "worked out for each pixel, and taken away.",
         "It is published: Ruifrok and Johnston (2001).",
         [],
-        [SELECTION, *WORDS["density"]],
+        [SAMPLED, *WORDS["density"]],
     ),
     "overlap": Method(
         METHODS["overlap"],
-        "A chart is made of the colours that the two painted inks give, alone and one over the other. Each "
-        "pixel is matched to the chart, and redrawn as the wanted ink that it holds.",
+        overlap.PLAIN,
         "It is InkSplit's own, and has not been published.",
         [],
-        [SELECTION],
+        [*overlap.READING, *overlap.FORMULAE],
     ),
     "faded": Method(
         "Faded-ink filter",
@@ -130,32 +135,39 @@ def deconvolution(model: Deconvolution) -> Table:
             ("Means: desired; undesired", "; ".join(map(numbers, boundary.means))),
             ("Parameter points: desired; undesired", "; ".join(map(numbers, boundary.points))),
         ]
-    normal = np.cross(model.undesired, model.desired)
-    normal *= np.linalg.norm([model.desired, model.undesired], axis=1).mean() / np.linalg.norm(normal)
-    weights = np.linalg.inv([model.desired, model.undesired, normal]).T
-    vectors = zip("PDUN", (model.paper, model.desired, model.undesired, normal))
+    vectors = zip("PDUN", (model.paper, model.desired, model.undesired, model.normal))
     rows += [(f"{name} (R, G, B)", numbers(vector)) for name, vector in vectors]
-    rows += [(f"Weights for {name}", numbers(row)) for name, row in zip("dun", weights)]
+    rows += [(f"Weights for {name}", numbers(row)) for name, row in zip("dun", model.weights)]
     return Table([(name, Text(value, "hash")) for name, value in rows], (1, 1.7))
 
 
 def selection(fit: Fit) -> Table:
     samples = fit.samples
-    rows = [("Background", f"{len(samples.background):,}", "–", numbers(samples.paper))]
-    for name, brush, ink in (
-        ("Desired", samples.desired_brush, samples.desired),
-        ("Undesired", samples.undesired_brush, samples.undesired),
-    ):
-        rows.append((name, f"{len(brush):,}", f"{len(ink):,}", numbers(ink.mean(0, dtype=np.float64))))
-    return Table(rows, (1, 1, 1.1, 2.2), ("Brush", "Pixels read", "Counted as ink", "Mean colour (R, G, B)"))
+    sampled = zip(
+        ("Background", "Desired", "Undesired"), (samples.background, samples.desired, samples.undesired)
+    )
+    rows = [(name, f"{len(each):,}", numbers(each.mean(0, dtype=np.float64))) for name, each in sampled]
+    return Table(rows, (1, 1.1, 3), ("Brush", "Pixels counted", "Mean colour"))
 
 
 def fitted(fit: Fit) -> list[Block]:
-    spared = paragraphs(sparing.explain(fit.sparing)) if fit.sparing else []
     if isinstance(fit.model, Deconvolution):
         return [deconvolution(fit.model)]
-    assert isinstance(fit.model, overlap.Overlap)
-    return [*paragraphs(overlap.explain(fit.model)), *spared, *listing("Its numbers", fit.model)]
+    numbers = fit.model.numbers  # each ink's whole curve is in the case file
+    strokes = [ink.curve.stroke for ink in fit.model.inks]
+    brief = {name: numbers[name] for name in ("glare", "hiding", "widths", "ground", "frame")}
+    return listing("Its numbers", {"overlap": {"mean ratios of each ink": np.array(strokes), **brief}}, 4)
+
+
+def _found(result: Removal, step: int) -> Table:
+    rows = [(each.where, f"{each.share:.0%}", each.fate) for each in result.found[step]]
+    return Table(rows, (2, 1, 2), ("Where an ink was found", "Share of the ink there", "It was"))
+
+
+def _exchanged(result: Result) -> bool:
+    """Whether the view needs the last pass fitted with the inks' roles exchanged."""
+    linear = isinstance(result, Removal) and result.fits[-1].method != "overlap"
+    return result.analysis.view in ("desired-removed", *["undesired-amount", "false-colour"] * linear)
 
 
 def _view(result: Result) -> str:
@@ -164,15 +176,13 @@ def _view(result: Result) -> str:
         "desired-removed": "The picture shows the colours left when the desired ink is removed instead.",
         "desired-amount": f"Grey is 1 − {AMOUNT_SHADE:g} d, where d is the amount of desired ink.",
         "undesired-amount": f"Grey is 1 − {AMOUNT_SHADE:g} u, where u is the amount of undesired ink.",
-        "limits": "Black is where an average stroke under that much cover would be less than "
-        f"{VISIBLE:g} standard deviations from the cover alone, and mid grey where a colour is over "
-        f"{EXPLAINED:g} from every overlap of the two inks.",
+        "limits": overlap.LIMITS,
         "residual": f"Grey is 0.5 + {GREY_SHADE:g} n, where n is the part that no ink accounts for.",
         "false-colour": f"Grey is 0.5 + {GREY_SHADE:g} (d − u), from the two inks' amounts.",
     }[result.analysis.view]
     if result.analysis.view not in (*COLOUR_VIEWS, "limits"):
         formula += " Amounts are 0 on paper and 1 in an average painted stroke."
-    if result.analysis.view in EXCHANGED_VIEWS:
+    if _exchanged(result):
         formula += " For this the method was also fitted with the two inks' roles exchanged."
     converted = result.source.profile and result.analysis.view in COLOUR_VIEWS
     return formula + " Calibrated colours were converted to sRGB at the end." * bool(converted)
@@ -183,10 +193,10 @@ def _share(share: float) -> str:
 
 
 def _limits(figures: Figures, result: Removal) -> Figure:
-    shown, counts, table = figures.frame(figures.box, OVERLAID), [], result.limits
+    shown, counts = figures.frame(figures.box, OVERLAID), []
 
     def flags(box: Box) -> Array:
-        flagged = table.apply(result.source.page.cut(box), lambda scores: scores > 1)
+        flagged = result.doubts(box)
         counts.append([np.count_nonzero(flagged[..., index]) for index in (0, 1)])
         return flagged.astype(np.float32)
 
@@ -198,18 +208,18 @@ def _limits(figures: Figures, result: Removal) -> Figure:
         _share, np.sum(counts, axis=0) / np.subtract(figures.box[2:], figures.box[:2]).prod()
     )
     caption = (
-        f"Red-orange hatching that rises to the right ({blind} of this area): the covering ink is too "
-        "dense, clipped or like the desired ink for a stroke beneath to show above the noise. Blank "
+        f"Red-orange hatching that rises to the right ({blind} of this area): a stroke under the "
+        "covering ink cannot be told from none, so a mark there may be false. Blank "
         "there does not mean that nothing was written. Pink hatching that falls to the right "
-        f"({unexplained}): colours that neither ink explains, where the result is unreliable. "
+        f"({unexplained}): colours near the cover that no ink explains, which were left as they are. "
         f"{shown.words}"
     ) + " A block is hatched if any of its pixels is." * (shown.shrink > 1)
-    return Figure([("ENHANCED, hatched where the method cannot see", shown.picture(rgb))], caption, 330)
+    return Figure([("ENHANCED, hatched where the method cannot see", shown.picture(rgb))], caption, 220)
 
 
-def _given(result: Removal, fit: Fit) -> Render:
+def _given(result: Removal, step: int) -> Render:
     """What a later pass is given."""
-    picture = renderer(result.source, fit.before, result.work.changed(view=COLOUR_VIEWS[0], levels=Levels()))
+    picture = picture_of(result.source, result.fits[step - 1].after, list, COLOUR_VIEWS[0], Levels())
     return lambda box: viewer(result.icc)(picture.render(box))
 
 
@@ -234,19 +244,30 @@ def _passes(figures: Figures, result: Removal) -> Iterator[Part]:
         prefix = f"Pass {step + 1}. " * (len(result.fits) > 1)
         glance = take_glance(result.work, result.source, step)
         remark = "This pass does not use the SVM's line." * (fit.method != "svm")
-        painted = figures.painted(step, glance, _given(result, fit) if step else None)
+        painted = figures.painted(step, glance, _given(result, step) if step else None)
         plots = histograms(glance, figures.around(0.15, step), INKS, remark)
-        yield f"{prefix}Painted areas and their colours", [painted, selection(fit), plots]
+        yield (
+            f"{prefix}Painted areas and their colours",
+            [painted, _found(result, step), selection(fit), plots],
+        )
         yield f"{prefix}Method: {METHODS[fit.method]}", fitted(fit)
-    if result.analysis.view in EXCHANGED_VIEWS:
-        yield "The last pass with the inks' roles exchanged", listing("Its numbers", result.fits[-1].other)
+    if _exchanged(result):
+        yield "The last pass with the inks' roles exchanged", fitted(result.fits[-1].other)
     if "overlap" in result.methods:
         yield "Beside the published method", _published(figures)
 
 
 class SeparationSection(Section):
     def methods(self, result: Result) -> list[Method]:
-        return [EXPLAINED_METHODS[key] for key in result.methods] + [SVM] * ("overlap" in result.methods)
+        methods = {key: EXPLAINED_METHODS[key] for key in result.methods}
+        if "overlap" in methods:
+            rates = rates_of("overlap")
+            said = [
+                rates.source,
+                *(rate.words for rate in rates.of("captures" if result.source.stack else "")),
+            ]
+            methods["overlap"] = replace(methods["overlap"], errors=paragraphs(said))
+        return list(methods.values())
 
     def findings(self, figures: Figures) -> list[Block]:
         return [_limits(figures, figures.result)] if isinstance(figures.result, Removal) else []
