@@ -18,6 +18,8 @@ HOMES = {
     "api.conversion": ("convert",),
     "api.separation": ("separate", "suggest"),
     "api.comparison": ("compare", "entries", "inks", "survey"),
+    "case.bench": ("Annotation", "Orientation", "Scale"),
+    "api.bench": ("annotate",),
     "api.captures": ("align",),
     "api.review": ("comment", "hand_over", "sign_off"),
     "api.cases": ("batch", "recompute", "verify"),

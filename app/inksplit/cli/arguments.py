@@ -8,6 +8,7 @@ from typing import NoReturn
 from inksplit import __version__
 from inksplit.cli import window
 from inksplit.plugins import names_in
+from inksplit.storage import exists
 
 PACKAGE = "inksplit.cli.commands"
 
@@ -26,7 +27,7 @@ def parse(words: list[str]) -> argparse.Namespace:
     parser.add_argument("--version", action="version", version=f"InkSplit {__version__}")
     commands = {name.replace("_", "-"): name for name in names_in(PACKAGE)}
     if not words or not (words[0] in commands or words[0].startswith("-")):
-        if len(words) > 1 or (words and not Path(words[0]).exists()):
+        if len(words) > 1 or (words and not exists(Path(words[0]))):
             parser.error(f"there is no command {'or file ' * (len(words) == 1)}called {words[0]}")
         return argparse.Namespace(run=window.run, path=Path(words[0]) if words else None)
 

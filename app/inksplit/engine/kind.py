@@ -52,6 +52,7 @@ class Kind:
     named: Callable[[Work], str]  # the title of an analysis that the examiner has not named
     cleanable: bool = True
     carries: bool = False  # whether a batch can apply it to other pages
+    stands_alone: bool = False  # whether choosing another kind starts a new analysis beside it
     spans_pages: bool = False  # whether its inks may be painted on any page
 
     def brush(self, role: str) -> Brush | None:

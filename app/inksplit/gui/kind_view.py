@@ -1,16 +1,18 @@
 """How the window shows a kind of analysis. The defaults suit one that has only a picture."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QWidget
 
 from inksplit.basics import Box, Pixels, Progress, Refusal
+from inksplit.case import edits
+from inksplit.case.case import Case
 from inksplit.case.page import Page
-from inksplit.case.work import Work
-from inksplit.engine.kind import Kind, as_kind, evaluate
+from inksplit.case.work import Analysis, Work
+from inksplit.engine.kind import Kind, as_kind, evaluate, new_analysis
 from inksplit.engine.result import Result
 from inksplit.engine.screen import viewer
 from inksplit.engine.sources import Sources
@@ -39,6 +41,16 @@ class Preview:
     refusal: str = ""  # why there is no result, or why it stops short
 
 
+def starting(desk: "Desk", kind: Kind) -> tuple[Case, Analysis]:
+    """The open analysis as another kind; or, where that would lose it, a new one to stand beside it."""
+    session, old = desk.session, desk.session.analysis
+    if session.kind.stands_alone:
+        new = new_analysis(session.case, session.place.page, kind)
+        return session.case, replace(new, profile=old.profile, bands=old.bands)
+    case = as_kind(session.case, old, kind)
+    return case, case.analysis(old.id) or old
+
+
 class KindView:
     panel = "Finding"  # the right-hand panel that is brought up with it
     keys = ""  # that choose it
@@ -53,7 +65,9 @@ class KindView:
 
     def choose(self, desk: "Desk", kind: Kind) -> None:
         """Its button has been clicked."""
-        desk.session.edit(as_kind(desk.session.case, desk.session.analysis, kind), step=0)
+        if desk.session.kind is not kind:
+            case, analysis = starting(desk, kind)
+            desk.session.edit(edits.with_analysis(case, analysis), analysis=analysis.id, step=0)
 
     def preview(self, question: Question, sources: Sources, progress: Progress) -> Preview:
         """Called away from the window's thread."""

@@ -9,10 +9,11 @@ from PySide6.QtGui import QImage, QPagedPaintDevice, QPageLayout, QPainter
 from PySide6.QtWidgets import QApplication
 
 from inksplit.case.bench import Orientation, Scale
+from inksplit.case.history import Entry, now
 from inksplit.case.locating import protect_case
 from inksplit.gui.canvas.tools.annotating import ask_words, with_annotation
 from inksplit.gui.desk import Desk
-from inksplit.gui.parts import Command, refusing
+from inksplit.gui.parts import Command
 from inksplit.gui.tasks.snapshot import take_snapshot
 from inksplit.gui.widgets import ask_number
 from inksplit.imaging.read import STATED_PPI
@@ -31,8 +32,8 @@ def _type_turn(desk: Desk) -> None:
 
 
 def _type_scale(desk: Desk) -> None:
-    now = desk.dpi[0] if desk.dpi else USUAL_PPI
-    if ppi := ask_number(desk.window, "Resolution", "Pixels an inch of the document:", now, *STATED_PPI):
+    ppi_now = desk.dpi[0] if desk.dpi else USUAL_PPI
+    if ppi := ask_number(desk.window, "Resolution", "Pixels an inch of the document:", ppi_now, *STATED_PPI):
         desk.session.change_page(scale=Scale(ppi))
 
 
@@ -49,9 +50,15 @@ def _delete(desk: Desk) -> None:
         with_annotation(desk, index, None)
 
 
+def _log(desk: Desk, done: str) -> None:
+    page = desk.session.page
+    desk.session.log(Entry(now(), "print", f"a picture of {page.title} was {done}", page=page.id))
+
+
 def _copy(desk: Desk) -> None:
     if picture := take_snapshot(desk):
         QApplication.clipboard().setImage(picture)
+        _log(desk, "copied")
         desk.say("The picture was copied, with its captions.")
 
 
@@ -72,10 +79,10 @@ def _print(desk: Desk) -> None:
 
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)
     if (picture := take_snapshot(desk)) and QPrintDialog(printer, desk.window).exec():
-        with refusing(desk):
-            if name := printer.outputFileName():
-                protect_case(Path(name), desk.session.case)
-            print_on(printer, picture)
+        if name := printer.outputFileName():
+            protect_case(Path(name), desk.session.case)
+        print_on(printer, picture)
+        _log(desk, "printed")
 
 
 def _selected(desk: Desk) -> bool:
