@@ -15,7 +15,7 @@ LEFT, RIGHT = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockW
 AREAS = {"navigator": (LEFT, 232), "left": (LEFT, 232), "right": (RIGHT, 260)}
 HEIGHTS = [1, 3]  # of the navigator and the panels beneath it, in proportion
 TABS = """
-QTabBar::tab { padding: 5px 6px; color: palette(window-text); border-bottom: 2px solid palette(mid); }
+QTabBar::tab { padding: 5px 4px; color: palette(window-text); border-bottom: 2px solid palette(mid); }
 QTabBar::tab:selected { border-bottom-color: palette(highlight); }
 """  # narrow, so that no title is cut short
 LAYOUT = 2  # of Qt's saved state; one with other panels is ignored

@@ -74,7 +74,7 @@ class Workspace(QWidget):
     def _follow(self) -> None:
         if self.desk.session.is_open:
             words, problem = view_of(self.desk.session.analysis.kind).hint(self.desk)
-            if not (tool := self._tools[self.desk.hand.tool]).paints and not problem:
+            if (tool := self._tools[self.desk.hand.tool]).menu == "Bench":
                 words = f"{tool.words.replace('&', '')}: {tool.tip[0].lower()}{tool.tip[1:]}."
             self.hint.setText(words)
             self.hint.setToolTip(plain_tip(words))
