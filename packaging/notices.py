@@ -1,5 +1,6 @@
 """The standalone program's licence notices, and the check that no part of it is only under the GPL."""
 
+import json
 import mmap
 import platform
 import re
@@ -12,12 +13,37 @@ from collections.abc import Iterable, Iterator
 from fnmatch import fnmatchcase
 from importlib.metadata import Distribution, distributions
 from pathlib import Path
+from typing import NamedTuple
 
 HERE = Path(__file__).parent
-REVIEWED = tomllib.loads((HERE / "licences/libraries.toml").read_text("utf-8"))
+LISTS = tomllib.loads((HERE / "licences/libraries.toml").read_text("utf-8"))
 NOTICE = re.compile(r"licen[cs]e|copying|notice", re.IGNORECASE)
+NOT_TEXT = (".py", ".pyc", ".pyi", ".docx", ".rtf")
 # FFmpeg is under the GPL or not according to how it was built, and says which.
 GPL_BUILD = re.compile(rb"libav\w+ license: (GPL|nonfree)")
+
+
+class Text(NamedTuple):
+    """A licence file, and its heading in the notices."""
+
+    title: str
+    path: Path
+
+    def read(self) -> str:
+        return self.path.read_text("utf-8", "replace")
+
+
+class Package(NamedTuple):
+    """A wheel, or one of the conda packages that Windows' Python is made of."""
+
+    name: str
+    version: str
+    licence: str
+    texts: tuple[Text, ...]
+    is_wheel: bool = True
+
+
+SUPPLIED = tuple(Text(path.stem, path) for path in sorted(HERE.glob("licences/*.txt")))
 
 
 def gpl_only(licence: str) -> bool:
@@ -30,19 +56,76 @@ def gpl_only(licence: str) -> bool:
     )
 
 
-def package_licence(package: Distribution) -> str:
-    """As its metadata states it. Older packages have only classifiers, or a whole text."""
-    facts = package.metadata
+def wheel(installed: Distribution) -> Package:
+    """With the licence that its metadata states. Older wheels have only classifiers, or a whole text."""
+    facts = installed.metadata
     classes = [c.split(" :: ")[-1] for c in facts.get_all("Classifier", []) if c.startswith("License ::")]
     stated = (facts.get("License") or "").strip().partition("\n")[0]
-    return facts.get("License-Expression") or " AND ".join(classes) or stated
+    choice = stated if " OR " in stated else ""  # which classifiers cannot express
+    licence = facts.get("License-Expression") or choice or " AND ".join(classes) or stated
+    files = [
+        file for file in installed.files or () if NOTICE.search(str(file)) and file.suffix not in NOT_TEXT
+    ]
+    texts = tuple(Text(f"{installed.name}: {file}", Path(str(file.locate()))) for file in files)
+    return Package(installed.name, facts.get("Version", ""), licence, texts)
 
 
-def library_licence(file_name: str) -> str:
-    """From the reviewed list, by the name without `lib`, a wheel's hash or a version; else empty."""
-    name = re.sub(r"^lib|-[0-9a-f]{8}.*|\..*", "", file_name.lower())
-    matching = (licence for licence, names in REVIEWED.items() if any(fnmatchcase(name, n) for n in names))
-    return next(matching, "")
+def _owners() -> dict[Path, Package]:
+    """The package that installed each file."""
+    owners, prefix = {}, Path(sys.base_prefix)
+    for record in prefix.glob("conda-meta/*.json") if sys.platform == "win32" else ():
+        facts = json.loads(record.read_bytes())
+        kept = sorted((prefix / "licences" / facts["name"]).glob("*"))  # by windows/recipe.py
+        texts = tuple(Text(f"{facts['name']}: {p.name}", p) for p in kept if p.suffix.lower() not in NOT_TEXT)
+        package = Package(facts["name"], facts["version"], facts["license"], texts, is_wheel=False)
+        owners |= dict.fromkeys((prefix / file for file in facts["files"]), package)
+    for installed in distributions():
+        owners |= dict.fromkeys(
+            (Path(str(file.locate())) for file in installed.files or ()), wheel(installed)
+        )
+    return owners
+
+
+def _plain_name(library: Path) -> str:
+    """Without `lib`, a wheel's hash or a version."""
+    return re.sub(r"^lib|(-\d+)?-[0-9a-f]{8}.*|\..*", "", library.name.lower())
+
+
+def _among(library: Path, patterns: Iterable[str]) -> bool:
+    return any(fnmatchcase(_plain_name(library), pattern) for pattern in patterns)
+
+
+def _mention(library: Path) -> str:
+    """A pattern for the library's name as a word of a licence file."""
+    names = (name for name, patterns in LISTS["called"].items() if _among(library, patterns))
+    return rf"(?i:(?<![a-z0-9])(?:lib)?{re.escape(next(names, _plain_name(library)))}(?![a-z]))"
+
+
+def licence_text(library: Path, owner: Package, shipped: Iterable[Package] = ()) -> Text | None:
+    """The file that holds a library's licence.
+
+    That is its wheel's file of its name, else one of its wheel's that mentions it, else a file or record of
+    its name in `licences` or in another package that is shipped.
+    """
+    if not owner.is_wheel:
+        return next(iter(owner.texts), None)
+    mentioned = re.compile(_mention(library)).search
+    others = [*SUPPLIED, *(text for package in shipped for text in package.texts)]
+    # A list of bundled libraries comes before the wheel's own licence, which may mention them in passing.
+    own = sorted(owner.texts, key=lambda text: ("bundled" not in text.path.name.lower(), len(text.path.stem)))
+    found = [text for text in own if mentioned(text.path.name)]
+    found = found or [text for text in own if mentioned(text.read())]
+    found = found or [text for text in others if mentioned(text.title)]
+    found = found or [text for text in others if re.search(f"Name: {_mention(library)}", text.read())]
+    return next(iter(found), None)
+
+
+def _stated_gpl(library: Path, text: Text) -> bool:
+    """Whether the library's own file is the GPL, or its record in a list of bundled libraries says so."""
+    words, name = text.read(), _mention(library)
+    if record := re.search(rf"^Name: {name}.*\n(?:.+\n)*?License: (.+)", words, re.MULTILINE):
+        return gpl_only(record[1])
+    return bool(re.search(name, text.path.name)) and words.lstrip().startswith("GNU GENERAL PUBLIC LICENSE")
 
 
 def _built_under_gpl(library: Path) -> bool:
@@ -52,26 +135,28 @@ def _built_under_gpl(library: Path) -> bool:
         return bool(GPL_BUILD.search(data))
 
 
-def faults(packages: Iterable[Distribution], libraries: Iterable[Path]) -> Iterator[str]:
-    for package in packages:
-        if not (licence := package_licence(package)):
-            yield f"{package.name} states no licence"
-        elif gpl_only(licence):
-            yield f"{package.name} is only under the GPL"
-    for library in libraries:
-        if not (licence := library_licence(library.name)):
-            yield f"{library.name} is unknown; add its licence to packaging/licences/libraries.toml"
-        elif gpl_only(licence) or _built_under_gpl(library):
-            yield f"{library.name} is only under the GPL"
+def package_fault(package: Package) -> str:
+    """Why a package may not be shipped; empty if it may."""
+    if not package.licence:
+        return f"{package.name} states no licence"
+    return f"{package.name} is only under the GPL" if gpl_only(package.licence) else ""
 
 
-def _package_texts(package: Distribution) -> Iterator[tuple[str, Path]]:
-    for file in package.files or ():
-        if NOTICE.search(str(file)) and file.suffix not in (".py", ".pyc", ".pyi"):
-            yield f"{package.name} {package.version}: {file}", Path(str(file.locate()))
+def library_fault(library: Path, owner: Package | None, shipped: Iterable[Package] = ()) -> str:
+    """Why a native library may not be shipped; empty if it may. One with no owner is the system's."""
+    text = licence_text(library, owner, shipped) if owner else None
+    if (
+        _among(library, LISTS["refused"])
+        or (text and _stated_gpl(library, text))
+        or _built_under_gpl(library)
+    ):
+        return f"{library.name} is only under the GPL"
+    # A conda package is one library, so its stated licence is enough.
+    known = (text or not owner.is_wheel) if owner else _among(library, LISTS["system"])
+    return "" if known else f"{library.name} has no known licence; see packaging/licences/libraries.toml"
 
 
-def _system_texts(libraries: list[Path]) -> Iterator[tuple[str, Path]]:
+def _system_texts(libraries: list[Path]) -> Iterator[Text]:
     """The copyright files of the Debian packages that hold these, and the licences that they refer to."""
     if sys.platform != "linux":
         return
@@ -83,41 +168,46 @@ def _system_texts(libraries: list[Path]) -> Iterator[tuple[str, Path]]:
     for owner in sorted(set(re.findall(r"^([^:\s]+):", owners, re.MULTILINE))):
         path = Path("/usr/share/doc", owner, "copyright")
         shared.update(re.findall(r"/usr/share/common-licenses/[\w.-]*\w", path.read_text("utf-8")))
-        yield f"System package {owner}", path
-    yield from ((name, Path(name)) for name in sorted(shared) if Path(name).is_file())
+        yield Text(f"System package {owner}", path)
+    yield from (Text(name, Path(name)) for name in sorted(shared) if Path(name).is_file())
 
 
-def _texts(packages: list[Distribution], system: list[Path]) -> Iterator[tuple[str, Path]]:
-    yield from ((path.stem, path) for path in sorted(HERE.glob("licences/*.txt")))
-    python = Path(sys.base_prefix if sys.platform == "win32" else sysconfig.get_path("stdlib"))
-    yield f"Python {platform.python_version()}", python / "LICENSE.txt"
-    for package in packages:
-        yield from _package_texts(package)
-    yield from _system_texts(system)
+def _python_text() -> Iterator[Text]:
+    if sys.platform != "win32":  # where Python is one of the packages
+        yield Text(f"Python {platform.python_version()}", Path(sysconfig.get_path("stdlib"), "LICENSE.txt"))
 
 
 def review(entries: Iterable[tuple[str, str, str]]) -> str:
     """The notices for these of PyInstaller's entries. Ends the build where one may not be shipped."""
-    owners = {Path(str(file.locate())): each for each in distributions() for file in each.files or ()}
+    owners = _owners()
     files = {Path(source): kind for _, source, kind in entries if source and kind != "SYMLINK"}
     used = {owners[file].name: owners[file] for file in files if file in owners}
     # The project's own code, and PyInstaller's loader, which its licence's exception covers.
     ours = ("inksplit", "pyinstaller", "pyinstaller-hooks-contrib")
     packages = [used[name] for name in sorted(used, key=str.lower) if name not in ours]
     libraries = sorted((file for file, kind in files.items() if kind == "BINARY"), key=lambda file: file.name)
-    if found := list(faults(packages, libraries)):
-        raise SystemExit("\n  ".join(["The program cannot be shipped:", *found]))
+    faults = [*map(package_fault, packages), *(library_fault(f, owners.get(f), packages) for f in libraries)]
+    if any(faults):
+        raise SystemExit("\n  ".join(["The program cannot be shipped:", *filter(None, faults)]))
 
-    lines = [(HERE / "licences/preface").read_text("utf-8"), "PYTHON PACKAGES", ""]
-    lines += [f"{each.name} {each.version}: {package_licence(each)}" for each in packages]
-    lines += ["", "NATIVE LIBRARIES", ""]
+    lines = [(HERE / "licences/preface").read_text("utf-8"), "PACKAGES", ""]
+    lines += [f"{each.name} {each.version}: {each.licence}" for each in packages]
+    lines += ["", "NATIVE LIBRARIES, AND THE HEADING OF EACH ONE'S LICENCE", ""]
     for library in libraries:
-        origin = owners[library].name if library in owners else "the building system"
-        lines.append(f"{library.name}, from {origin}: {library_licence(library.name)}")
-    system = [library for library in libraries if library not in owners]
+        if owner := owners.get(library):
+            text = licence_text(library, owner, packages)
+            lines.append(
+                f"{library.name}, from {owner.name}: {f'see {text.title}' if text else owner.licence}"
+            )
+        else:
+            lines.append(f"{library.name}, from the building system: see its system package")
+
+    loader = map(wheel, distributions(name="pyinstaller"))
+    texts = [*SUPPLIED, *_python_text(), *(text for each in (*packages, *loader) for text in each.texts)]
+    texts += _system_texts([library for library in libraries if library not in owners])
     titles: dict[str, list[str]] = {}  # many parts share one text
-    for title, path in _texts([*packages, *distributions(name="pyinstaller")], system):
-        titles.setdefault(path.read_text("utf-8", "replace"), []).append(title)
-    for text, names in titles.items():
-        lines += ["", "=" * 100, *names, "=" * 100, "", text]
+    for text in texts:
+        titles.setdefault(text.read(), []).append(text.title)
+    for words, names in titles.items():
+        lines += ["", "=" * 100, *names, "=" * 100, "", words]
     return "\n".join(lines)

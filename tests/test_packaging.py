@@ -1,11 +1,13 @@
 """The build's licence check and trimming, and the scripts. `packaging/build` itself tests what it builds."""
 
 import os
+import re
 import runpy
 import shutil
 import subprocess
 import sys
-from importlib.metadata import PathDistribution, distribution
+from importlib import import_module
+from importlib.metadata import PathDistribution, distribution, packages_distributions
 from pathlib import Path
 
 import pytest
@@ -16,8 +18,14 @@ notices, bundle = (runpy.run_path(str(TOP / f"packaging/{name}.py")) for name in
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="a shell script for Linux")
 
 
-def faults(*libraries, packages=()):
-    return list(notices["faults"](packages, map(Path, libraries)))
+def fault(library, owner=None):
+    return notices["library_fault"](Path(library), owner)
+
+
+def wheel(folder, texts):
+    for name, words in texts.items():
+        (folder / name).write_text(words)
+    return notices["Package"]("example", "1", "MIT", [notices["Text"](name, folder / name) for name in texts])
 
 
 @pytest.mark.parametrize(
@@ -50,27 +58,61 @@ def test_which_licences_are_gpl_only(licence, refused):
     ],
 )
 def test_a_gpl_library_is_refused(name):
-    assert faults(name) == [f"{name} is only under the GPL"]
+    assert fault(name) == f"{name} is only under the GPL"
 
 
-def test_only_reviewed_libraries_pass():
-    assert faults("libQt6Core.so.6", "libgfortran-040039e1-0352e75f.so.5.0.0", "VCRUNTIME140_1.dll") == []
-    assert "unknown" in faults("libQt6Core5Compat.so.6")[0]
-
-
-@pytest.mark.parametrize(("licence", "count"), [("LGPL", 0), ("GPL", 1)])
-def test_ffmpeg_is_judged_by_how_it_was_built(tmp_path, licence, count):
-    library = tmp_path / "libavcodec-e863e0e1.so.63"
-    library.write_text(f"\0libavcodec license: {licence} version 3 or later\0")
-    assert len(faults(library)) == count
+def test_only_listed_system_libraries_pass():
+    assert fault("libxcb-cursor.so.0") == ""
+    assert "no known licence" in fault("libgtk-3.so.0")
 
 
 @pytest.mark.parametrize(
-    ("facts", "count"), [("License: MIT", 0), ("License-Expression: GPL-3.0-only", 1), ("", 1)]
+    ("library", "title"),
+    [
+        ("liblerc-d21eeb01.so.4", "LICENSE-lerc"),
+        ("libde265-0-aa0625e0aec56a9d4310a2447674dd8a.dll", "BUNDLED"),
+        ("libwinpthread-1-1be1ab2940d5d04137beed0ce27c7f8a.dll", "winpthreads"),
+        ("libgfortran-040039e1-0352e75f.so.5.0.0", "GCC-exception-3.1"),
+        ("Qt6Core.dll", "LGPL-3.0"),
+    ],
 )
-def test_a_package_is_judged_by_its_metadata(tmp_path, facts, count):
+def test_a_licence_is_found_in_the_wheel_or_else_in_the_supplied_texts(tmp_path, library, title):
+    owner = wheel(tmp_path, {"BUNDLED": "Name: libde265\nLicense: LGPLv3\n\nlerc", "LICENSE-lerc": "Apache"})
+    assert notices["licence_text"](Path(library), owner).title == title
+    assert fault(library, owner) == ""
+
+
+@pytest.mark.parametrize(
+    ("texts", "words"),
+    [
+        ({"BUNDLED": "Name: libnew\nFiles: libnew.so\nLicense: GPLv2\n"}, "only under the GPL"),
+        ({"LICENSE-new": "  GNU GENERAL PUBLIC LICENSE\nVersion 2"}, "only under the GPL"),
+        ({"LICENSE": "It mentions only libnewer."}, "no known licence"),
+    ],
+)
+def test_a_library_is_judged_by_its_wheels_own_files(tmp_path, texts, words):
+    assert words in fault("libnew.so.1", wheel(tmp_path, texts))
+
+
+@pytest.mark.parametrize(("licence", "refused"), [("LGPL", False), ("GPL", True)])
+def test_ffmpeg_is_judged_by_how_it_was_built(tmp_path, licence, refused):
+    library = tmp_path / "libavcodec-e863e0e1.so.63"
+    library.write_text(f"\0libavcodec license: {licence} version 3 or later\0")
+    assert bool(fault(library, wheel(tmp_path, {"LICENSE": "FFmpeg is redistributed."}))) is refused
+
+
+@pytest.mark.parametrize(
+    ("facts", "refused"),
+    [
+        ("License: MIT", False),
+        ("License: LGPL-3.0-only OR GPL-3.0-only\nClassifier: License :: GPLv3", False),
+        ("License-Expression: GPL-3.0-only", True),
+        ("", True),
+    ],
+)
+def test_a_package_is_judged_by_its_metadata(tmp_path, facts, refused):
     (tmp_path / "METADATA").write_text(f"Name: example\n{facts}")
-    assert len(faults(packages=[PathDistribution(tmp_path)])) == count
+    assert bool(notices["package_fault"](notices["wheel"](PathDistribution(tmp_path)))) is refused
 
 
 def entries(package, pattern):
@@ -87,9 +129,10 @@ def test_the_heic_encoder_ends_the_build():
 @pytest.mark.skipif(not shutil.which("dpkg-query"), reason="notices on Linux come from dpkg")
 def test_the_notices_hold_each_kind_of_part():
     zlib = next(Path("/lib").glob("*/libz.so.1"))
-    shipped = [*entries("pi-heif", "*.libs/*"), *entries("pyside6-essentials", "libQt6Core.*")]
+    shipped = entries(packages_distributions()["pi_heif"][0], "*.libs/*")
+    shipped += entries("pyside6-essentials", "libQt6Core.*")
     text = notices["review"]([*shipped, (zlib.name, str(zlib), "BINARY")])
-    assert "libQt6Core.so.6, from PySide6_Essentials: LGPL-3.0-only" in text
+    assert "libQt6Core.so.6, from PySide6_Essentials: see LGPL-3.0" in text
     for words in (
         "GNU LESSER GENERAL PUBLIC LICENSE",
         "github.com/strukturag/libde265",
@@ -110,6 +153,34 @@ def test_a_library_goes_with_the_last_plug_in_that_loads_it():
     }
     binaries, _ = bundle["trimmed"]([(name, name, "BINARY") for name in links], [], links.get)
     assert [Path(name).name for name, _, _ in binaries] == ["libqxcb.so", "libxkb.so", "libpdfium.so"]
+
+
+def test_a_library_that_the_system_has_goes_with_its_own_libraries():
+    plug_in = "PySide6/Qt/plugins/printsupport/libcupsprintersupport.so"
+    links = {plug_in: {"libcups.so.2"}, "libcups.so.2": {"libgnutls.so"}, "libgnutls.so": set()}
+    binaries, _ = bundle["trimmed"]([(name, name, "BINARY") for name in links], [], links.get)
+    assert [name for name, _, _ in binaries] == [plug_in]
+
+
+def source():
+    return "".join(path.read_text("utf-8") for path in (TOP / "app").rglob("*.py"))
+
+
+def test_each_codec_that_inksplit_calls_is_shipped():
+    called = set(re.findall(r"imagecodecs(?:\.| import )(\w+_\w+)", source()))
+    shipped = {name for module in bundle["codecs"]()[0] for name in dir(import_module(module))}
+    assert "cms_transform" in called
+    assert called <= shipped
+
+
+def test_everything_imports_without_what_is_left_out():
+    named = re.findall(r"^ *(?:from ([\w.]+) import |import ([\w.]+)(?: as \w+)?$)", source(), re.MULTILINE)
+    libraries = {name for name in map("".join, named) if name.split(".")[0] not in sys.stdlib_module_names}
+    modules = sorted({*libraries, *bundle["own_modules"]()})
+    blocked = dict.fromkeys(bundle["EXCLUDED"] + bundle["codecs"]()[1])
+    script = f"import sys; sys.modules.update({blocked}); import {', '.join(modules)}"
+    assert {"inksplit.api", "tifffile"} <= set(modules)
+    subprocess.run([sys.executable, "-"], input=script, text=True, check=True)
 
 
 def test_the_icon_is_drawn_with_clear_corners(qapp, tmp_path):
