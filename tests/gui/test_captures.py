@@ -61,6 +61,16 @@ def paint(user):
     settle(user)
 
 
+def test_an_infrared_picture_dropped_on_a_scan_reads_black_under_black(captured):
+    _, (writing, _), (cover, _) = LAYERS
+    hidden, cover_alone = (writing > 0.7) & (cover > 0.7), (writing < 0.01) & (cover > 0.7)
+    scan = captured.session.scan.pixels.mean(2)
+    assert np.median(scan[hidden]) < np.median(scan[cover_alone]) < 80  # black on black
+    paint(captured)
+    result = captured.live.preview.draw((0, 0, 1200, 640), 1).mean(2)
+    assert np.percentile(result[hidden], 95) < 150 and np.percentile(result[cover_alone], 5) > 210
+
+
 def test_bands_are_stepped_through_mixed_and_plotted(captured):
     panel, whole = captured.panels["Bands"], (0, 0, 1200, 640)
     assert panel.isVisible() and "Nine in ten" in panel.details.error.text()

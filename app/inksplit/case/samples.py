@@ -7,6 +7,7 @@ from inksplit.storage import resource
 SAMPLES = {
     "addition": "An addition in a similar blue",
     "address": "An obliterated address",
+    "black": "Black over black, in infrared",
     "faded": "Faded writing under stains",
     "stamp": "A crossed-out stamp",
 }

@@ -67,6 +67,7 @@ class Layer:
 
     picture: Picture
     alignment: Alignment
+    name: str
     bands: tuple[Band, ...]
 
     def read(self, box: Box, shrink: int = 1) -> tuple[Image, Plane]:
@@ -83,9 +84,11 @@ def layer_of(capture: Capture, picture: Picture) -> Layer:
     assert capture.alignment
     glowing = capture.kind == "luminescence"
     if picture.pyramid.pixels.shape[2] == 1:
-        return Layer(picture, capture.alignment, (Band(capture.name, capture.wavelength, glowing),))
+        return Layer(
+            picture, capture.alignment, capture.name, (Band(capture.name, capture.wavelength, glowing),)
+        )
     bands = (Band(f"{capture.name} {colour.lower()}", capture.wavelength, glowing) for colour in COLOURS)
-    return Layer(picture, capture.alignment, tuple(bands))
+    return Layer(picture, capture.alignment, capture.name, tuple(bands))
 
 
 def binned(layers: Sequence[Layer]) -> list[Layer]:
@@ -116,7 +119,12 @@ def _mean(layers: list[Layer]) -> Layer:
         )
         for a, b in zip(first.bands, last.bands)
     )
-    return replace(first, picture=Picture(first.picture.scan, Pyramid(pixels)), bands=tuple(bands))
+    return replace(
+        first,
+        picture=Picture(first.picture.scan, Pyramid(pixels)),
+        name=f"{first.name} to {last.name}",
+        bands=tuple(bands),
+    )
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from inksplit.basics import Progress, Refusal, unwatched
 from inksplit.imaging import envi
 from inksplit.imaging.read import count_pages, read_scans
 from inksplit.imaging.scan import Scan
+from inksplit.storage import is_file, is_folder
 
 MOST_CAPTURES = 512  # of one page; hyperspectral cameras for documents give up to about 450 bands
 WAVELENGTHS = (180, 25_000)  # nm, from the vacuum ultraviolet to the end of the mid infrared
@@ -37,7 +38,7 @@ def capture_files(paths: Iterable[Path], already: int = 0) -> list[CaptureFile]:
     Refuses if they would give a page that has `already` so many captures more than MOST_CAPTURES.
     """
     found: dict[Path, CaptureFile] = {}
-    for path in (each for given in paths for each in (_pictures_in(given) if given.is_dir() else [given])):
+    for path in (each for given in paths for each in (_pictures_in(given) if is_folder(given) else [given])):
         data, header = envi.pair(path) or (path, None)
         if data.resolve() not in found:
             count = envi.count_bands(header) if header else count_pages(data)
@@ -56,7 +57,7 @@ def _pictures_in(folder: Path) -> list[Path]:
     pictures = [
         path
         for path in folder.glob("*")
-        if path.suffix.lower() in PICTURES and not path.name.startswith(".") and path.is_file()
+        if path.suffix.lower() in PICTURES and not path.name.startswith(".") and is_file(path)
     ]
     if not pictures:
         raise Refusal(f"The folder {folder.name} holds no pictures; choose the folder that has the bands.")

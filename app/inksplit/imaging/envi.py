@@ -12,7 +12,7 @@ from inksplit.basics import Array, Progress, Refusal
 from inksplit.imaging.formats.page import DAMAGED, Unusable, check_size
 from inksplit.imaging.read import hashing, refusing
 from inksplit.imaging.scan import Scan
-from inksplit.storage import reading
+from inksplit.storage import is_file, reading
 
 DATA_SUFFIXES = ("", ".img", ".dat", ".raw", ".bin", ".bsq", ".bil", ".bip", ".hyspex", ".cube", ".float")
 LONGEST_HEADER = 2**20  # bytes
@@ -27,14 +27,14 @@ def pair(path: Path) -> tuple[Path, Path] | None:
         with reading(path):
             pass
         suffixes = (spelling for suffix in DATA_SUFFIXES for spelling in (suffix, suffix.upper()))
-        data = [file for suffix in suffixes if (file := path.with_name(path.stem + suffix)).is_file()]
+        data = [file for suffix in suffixes if is_file(file := path.with_name(path.stem + suffix))]
         if not data:
             raise Refusal(f"The cube's data file is not beside {path.name}; keep both files in one folder.")
         return data[0], path
-    if path.suffix.lower() not in DATA_SUFFIXES:
+    if path.suffix.lower() not in DATA_SUFFIXES or not path.name:
         return None
     headers = (path.with_name(stem + end) for stem in (path.name, path.stem) for end in (".hdr", ".HDR"))
-    return next(((path, header) for header in headers if header.is_file()), None)
+    return next(((path, header) for header in headers if is_file(header)), None)
 
 
 def is_cube(path: Path) -> bool:

@@ -20,7 +20,7 @@ from inksplit.gui.tasks.cases import recent_files
 from inksplit.gui.widgets import described, row, text
 from inksplit.storage import resource
 
-THUMBNAIL = QSize(225, 120)
+THUMBNAIL = QSize(195, 104)
 
 
 class StartPage(QWidget):

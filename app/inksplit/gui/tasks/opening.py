@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 from inksplit.basics import Progress
 from inksplit.case import edits
 from inksplit.case.case import Case
+from inksplit.case.enlarging import at_todays_size
 from inksplit.case.evidence import Evidence, Id, evidence_at
 from inksplit.case.file import is_case, load_case
 from inksplit.case.locating import is_at_hand
@@ -18,6 +19,7 @@ from inksplit.gui.tasks.navigation import first_readable, read_with_marks
 from inksplit.gui.tasks.worker import run_task
 from inksplit.imaging.read import count_pages, read_scan
 from inksplit.imaging.scan import Scan
+from inksplit.storage import is_file
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,7 @@ def _open_scan(path: Path, progress: Progress) -> Opened:
 
 
 def _open_case(case: Case, progress: Progress) -> Opened:
+    case = at_todays_size(case)
     sources, worked_first = Sources(), sorted(case.pages, key=lambda page: not case.analyses_on(page))
     for analysis in case.analyses:
         kind_of(analysis.kind)  # refuses a kind that this release lacks
@@ -53,7 +56,7 @@ def open_file(parent: QWidget, path: Path) -> Opened | None:
         if not is_case(path):
             return _open_scan(path, progress)
         case = load_case(path)
-        return case, [item for item in case.evidence if not is_at_hand(item) and not Path(item.path).exists()]
+        return case, [item for item in case.evidence if not is_at_hand(item) and not is_file(Path(item.path))]
 
     loaded = run_task(parent, f"Opening {path.name}", load)
     if not isinstance(loaded, tuple):
@@ -61,7 +64,7 @@ def open_file(parent: QWidget, path: Path) -> Opened | None:
     moved: dict[Evidence, Evidence] = {}
     for item in loaded[1]:
         wanted = (
-            dialogs.ask(parent, f"The scan {item.name} is not where it was.", "Locate…", "Skip") != "Skip"
+            dialogs.ask(parent, f"The file {item.name} is not where it was.", "Locate…", "Skip") != "Skip"
         )
         if wanted and (found := dialogs.choose_file(parent, f"Locate {item.name}", "All files (*)")):
             moved[item] = replace(item, path=str(found.resolve()))
