@@ -18,6 +18,7 @@ from inksplit.gui.launch import catch_errors
 from inksplit.gui.table import TableDialog
 from inksplit.gui.tasks import recovery
 from inksplit.gui.tasks.recovery import abandoned
+from report.previews import written
 
 
 def table(user):
@@ -34,7 +35,8 @@ def test_paint_save_move_reopen_verify_and_report(painted, talk, tmp_path, tmp_p
     assert "verifies: 5 of 5" in table(painted).words
     assert [not table(painted).table.item(row, 1).icon().isNull() for row in range(4)] == [True] * 3 + [False]
     talk.replies += [moved / "second.tif", moved / "report.pdf"]
-    painted.do("export", "report")
+    painted.do("export")
+    written(painted, "report")
     assert np.array_equal(tifffile.imread(moved / "first.tif"), tifffile.imread(moved / "second.tif"))
     assert "K-17 <b>" in pypdfium2.PdfDocument(moved / "report.pdf")[0].get_textpage().get_text_bounded()
     assert [export.words for export in painted.session.case.exports] == ["result", "result", "report"]
@@ -52,7 +54,7 @@ def test_closing_with_unsaved_painting_asks_first(painted, talk):
 def test_nothing_is_written_onto_the_scan(painted, talk, scan, command):
     before = scan.read_bytes()
     talk.replies += [scan]
-    painted.do(command)
+    written(painted, command) if command == "report" else painted.do(command)
     assert "overwrite" in talk.shown[-1] and scan.read_bytes() == before
 
 

@@ -8,6 +8,7 @@ from PIL import Image
 from casework import result_of
 from inksplit import api
 from inksplit.basics import Refusal, unwatched
+from inksplit.case.file import load_case
 from inksplit.imaging.read import read_scan
 from inksplit.imaging.strips import cut
 from inksplit.report import exhibit
@@ -80,9 +81,9 @@ def test_a_picture_in_several_bands_is_whole(tmp_path):
 
 
 def test_reduction_averages_whole_blocks_across_strips(tmp_path):
-    saved(tmp_path)
+    (first,) = load_case(saved(tmp_path)).pages.values()
     pixels = np.random.default_rng(2).integers(0, 256, (700, 1000, 3), np.uint8)
-    shown = frame(read_scan(tmp_path / "scan.png", 1), None, (0, 0, 1000, 700), 80_000, unwatched)
+    shown = frame(first, read_scan(tmp_path / "scan.png", 1), (0, 0, 1000, 700), 80_000, unwatched)
     padded = cv2.copyMakeBorder(pixels, 0, 2, 0, 2, cv2.BORDER_REPLICATE)
     means = padded.reshape(234, 3, 334, 3, 3).mean((1, 3))
     assert np.abs(shown.reduced(lambda box: cut(pixels, box)) - means).max() <= 0.5

@@ -27,8 +27,8 @@ from report.reported import BLUE, GREEN, PAPER, RED, analysis, page, pictures, s
 pytestmark = pytest.mark.usefixtures("qapp")
 
 
-def reported(case):
-    report(case, case.with_suffix(".pdf"))
+def reported(case, **choices):
+    report(case, case.with_suffix(".pdf"), **choices)
     return case.with_suffix(".pdf")
 
 
@@ -39,7 +39,7 @@ def test_every_page_is_identified_and_users_text_comes_out_as_typed(tmp_path):
         tmp_path, case_id="2027/<i>é", examiner=typed, notes=notes, item={"transcription": "Bell\x07 rang"}
     )
     before = case.read_bytes()
-    pages = texts(reported(case))
+    pages = texts(reported(case, annex=True))
     for number, text in enumerate(pages, 1):
         assert f"Case 2027/<i>é Page {number} of {len(pages)}" in text
     text = " ".join(pages)
@@ -56,7 +56,7 @@ def test_chinese_comes_out_where_a_font_has_it(tmp_path):
     if not QFontDatabase.families(QFontDatabase.WritingSystem.SimplifiedChinese):
         pytest.skip("no Chinese font")
     typed = "山田一郎的签名日月"
-    assert typed in texts(reported(saved(tmp_path, notes=typed)))[0]
+    assert typed in texts(reported(saved(tmp_path, instructions=typed)))[0]
 
 
 def test_original_and_result_are_the_same_crop_and_lossless(tmp_path):
@@ -75,9 +75,9 @@ def test_sixteen_bits_and_slivers(tmp_path, crop):
 
 def test_the_scale_bar_is_as_long_as_it_says(tmp_path):
     path = reported(saved(tmp_path))
-    assert "10 mm" in texts(path)[1]  # a third of 300 pixels at 10 a millimetre
+    assert "10 mm" in texts(path)[0]  # a third of 300 pixels at 10 a millimetre
     with pdfium.PdfDocument(path) as pdf:
-        boxes = [(each.type, each.get_bounds()) for each in pdf[1].get_objects()]
+        boxes = [(each.type, each.get_bounds()) for each in pdf[0].get_objects()]
     at = next(n for n, (kind, _) in enumerate(boxes) if kind == pdfium.raw.FPDF_PAGEOBJ_IMAGE)
     left, bottom, right, _ = boxes[at][1]
     bar = next(b for kind, b in boxes if kind == pdfium.raw.FPDF_PAGEOBJ_PATH and 0 < bottom - b[3] < 10)
@@ -94,7 +94,7 @@ def test_an_unknown_resolution_has_no_scale_bar(tmp_path, dpi):
 @pytest.mark.parametrize("method", ["svm", "density"])
 def test_the_printed_numbers_redo_the_result(tmp_path, method):
     case = saved(tmp_path, analysis((PAPER, BLUE, RED), methods=[method]))
-    text = " ".join(texts(reported(case)))
+    text = " ".join(texts(reported(case, annex=True)))
     paper, undesired, weights = (
         np.array(re.search(re.escape(name) + r" (\S+), (\S+), (\S+)", text).groups(), float)
         for name in ("P (R, G, B)", "U (R, G, B)", "Weights for u")
@@ -113,7 +113,7 @@ def test_a_chain_shows_every_step_and_the_published_method(tmp_path):
             *passes, methods=["density", "overlap"], cleaning=Cleaning(denoise=1), levels=Levels(0.1, 0.9, 2)
         ),
     )
-    text = " ".join(texts(reported(case)))
+    text = " ".join(texts(reported(case, annex=True)))
     wanted = ["published method (SVM)", "cannot see", "Colour noise", "power 1/2", "result of pass 1"]
     wanted += ["Pass 1. Method: Density", "Pass 2. Method: Overlap", "Ruifrok AC", "overlap.glare = "]
     assert [each for each in wanted if each not in text] == []
@@ -126,7 +126,7 @@ def test_a_calibration_comes_with_its_error(tmp_path):
     table = "".join(f"{row[0]},{r},{g},{b}\n" for row, (r, g, b) in zip(rows, rgb))
     (tmp_path / "patches.csv").write_text(f"id,R,G,B\n{table}")
     profile = calibrate(patches=tmp_path / "patches.csv", reference=reference)
-    text = " ".join(texts(reported(saved(tmp_path, svm(profile=profile)))))
+    text = " ".join(texts(reported(saved(tmp_path, svm(profile=profile)), annex=True)))
     wanted = [
         profile.digest,
         f"mean Delta E {profile.held_out_delta_e:.2f}",
@@ -146,10 +146,10 @@ def test_other_kinds_of_analysis_and_unfinished_ones(tmp_path):
         analysis((PAPER, BLUE)),
         analysis((PAPER,)),
     )
-    text = " ".join(texts(reported(case)))
+    text = " ".join(texts(reported(case, annex=True)))
     wanted = [result_of(case).comparison.statement, "95% interval", "not the finding"]
     wanted += [f"{rate.count} of {rate.total}" for rate in result_of(case).rates]
-    wanted += ["principal component 2", "matched filter", "Unfinished"]
+    wanted += ["principal component 2", "matched filter", "unfinished, with no result"]
     assert [each for each in wanted if each not in text] == []
 
 
@@ -157,7 +157,7 @@ def test_the_log_names_no_folder_and_its_results_are_not_overwritten(tmp_path):
     case, result = load_case(saved(tmp_path)), tmp_path / "result.pdf"
     result.write_bytes(b"a result")
     case = edits.with_entries(case, exported("result", result, 1, case.works[0]))
-    write_report(case, tmp_path / "r.pdf")
+    write_report(case, tmp_path / "r.pdf", annex=True)
     text = " ".join(texts(tmp_path / "r.pdf"))
     assert f"result.pdf (result of Red line) {sha256(result)}" in text
     assert tmp_path.name not in text
@@ -178,7 +178,9 @@ def test_refusals_leave_no_file(tmp_path):
     with pytest.raises(Refusal, match="differs"):
         write_report(edits.with_changes(case, case.analyses[0], levels=Levels(gamma=2)), out)
     with pytest.raises(Refusal, match="no finished"):
-        write_report(edits.with_changes(case, case.analyses[0], record=None), out)
+        report(path, out, analyses=[])
+    with pytest.raises(Refusal, match="from: 1, Red line"):
+        report(path, out, analyses="Other")
     with (tmp_path / "scan.png").open("ab") as scan:
         scan.write(b"\0")
     with pytest.raises(Refusal, match="has changed"):

@@ -10,8 +10,9 @@ from inksplit.report.blocks import Block, Text
 MOST_NUMBERS = 4000  # in one array
 LEFT_OUT = ("boundary", "spectra")  # they take no part in a picture, once the rest is known
 PREFACE = (
-    "Each entry gives a name, its shape in brackets, and its numbers with the last index running fastest. "
-    "Semicolons end rows. Recomputing the case file gives them to full precision."
+    "In a list of numbers, each entry gives a name, its shape in brackets, and its numbers with the last "
+    "index running fastest. Semicolons end rows, and bars end entries. Recomputing the case file gives them "
+    "to full precision."
 )
 
 
@@ -35,7 +36,4 @@ def _entries(name: str, value: object, form: str) -> Iterator[str]:
 
 
 def listing(title: str, model: object, figures: int = 6) -> list[Block]:
-    return [
-        Text(title, "heading"),
-        *(Text(entry, "numbers") for entry in _entries("", model, f".{figures}g")),
-    ]
+    return [Text(title, "heading"), Text("  |  ".join(_entries("", model, f".{figures}g")), "numbers")]

@@ -7,9 +7,10 @@ from typing import Literal
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
+from inksplit.report.choices import Laboratory
 from inksplit.report.pictures import Picture
 
-Style = Literal["title", "section", "heading", "body", "strong", "small", "label", "hash", "numbers"]
+Style = Literal["title", "section", "heading", "minor", "body", "strong", "small", "label", "hash", "numbers"]
 Plot = Callable[[QPainter, QRectF], object]
 
 
@@ -23,7 +24,7 @@ class Text:
 class Table:
     """Without `headings`, the first column names each row."""
 
-    rows: Sequence[Sequence[str | Text]]
+    rows: Sequence[Sequence[str | Text | list[Text]]]
     widths: Sequence[float] = (1, 3.6)  # in proportion
     headings: Sequence[str] = ()
 
@@ -33,6 +34,7 @@ class Figure:
     panels: Sequence[tuple[str, Picture | Plot]]  # each with its label
     caption: str
     height: float = 300  # at most, in 96ths of an inch
+    locator: Picture | None = None  # a thumbnail of the whole page, beside the caption
 
 
 @dataclass(frozen=True)
@@ -42,11 +44,16 @@ class Signature:
 
 
 @dataclass(frozen=True)
+class Letterhead:
+    laboratory: Laboratory
+
+
+@dataclass(frozen=True)
 class NewPage:
     pass
 
 
-Block = Text | Table | Figure | Signature | NewPage
+Block = Text | Table | Figure | Signature | Letterhead | NewPage
 
 
 def paragraphs(texts: Sequence[str]) -> list[Block]:

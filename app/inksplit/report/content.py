@@ -1,192 +1,149 @@
-"""What a report says, from its title to its signatures."""
+"""What a report says, from its letterhead to its signatures."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
-from pathlib import PureWindowsPath
 
-from inksplit.basics import Progress
+from inksplit import __version__
 from inksplit.case.case import Case
-from inksplit.case.work import Record
-from inksplit.engine.agreement import PAGE_MEAN, WORST
-from inksplit.engine.kind import evaluate, is_begun, title_of
-from inksplit.engine.records import software
-from inksplit.engine.result import Result
-from inksplit.engine.sources import Sources
-from inksplit.report.analysis import section
-from inksplit.report.appendix import PREFACE
-from inksplit.report.blocks import Block, Signature, Table, Text, paragraphs
-from inksplit.report.checks import confirm
-from inksplit.report.figures import Figures
-from inksplit.report.section import Method, section_of
+from inksplit.case.history import EVENTS
+from inksplit.case.review import (
+    NOT_PROVEN,
+    Review,
+    fingerprint,
+    grouped,
+    history_words,
+    is_reviewers_copy,
+    last,
+    review_of,
+)
+from inksplit.case.work import Work
+from inksplit.engine.kind import title_of
+from inksplit.report.analysis import Chapter
+from inksplit.report.annex import annex
+from inksplit.report.blocks import Block, Letterhead, Signature, Table, Text
+from inksplit.report.choices import Choices
+from inksplit.report.items import items, page_name
+from inksplit.report.references import references
+from inksplit.report.section import Method
 
-TITLE = "Report on ink colour processing"
-FIRST_ANALYSIS = 4  # the number of its section
-# A picture's pixels; and those of all analyses' pictures of one kind, which bounds memory and the file.
-MOST_PIXELS, SHARED_PIXELS = 3_000_000, 18_000_000
-CHECKED = (
-    "For this report each evidence file was checked against its SHA-256 hash, and each result was computed "
-    "again from it and found identical to the one recorded in the case. A result's hash is of the whole "
-    "page's pixels, row by row from the top, as 8-bit or little-endian 16-bit values. InkSplit never writes "
-    "to evidence."
-)
-ELSEWHERE = (
-    " The case was recorded on another installation, so “identical” here allows for rounding: at most "
-    f"{WORST} levels of 255, and {PAGE_MEAN} on average. The hashes are as recorded."
-)
+TITLE = "Report on an examination of ink colour"
+FINDINGS = 3  # the number of their section
 LIMITS = [
-    "The work compares colours as three channels recorded them. It does not identify an ink or a pen, date "
+    "The work compares colours as the captures recorded them. It does not identify an ink or a pen, date "
     "an entry, or show who wrote it or in what order. Different inks can have colours that a scanner cannot "
     "tell apart, and one ink's colour changes with pressure, paper and age.",
-    "Results depend on the areas that the examiner painted. Writing under an opaque ink, or where the scan "
-    "is clipped, cannot be recovered, so a blank area does not show that nothing was written. Colour "
-    "fringes and lossy compression can leave traces along strokes that are not writing.",
+    "Results depend on the areas that the examiner painted, that is, pointed out to the program as samples. "
+    "Writing under an opaque ink cannot be recovered, so a blank area does not show that nothing was "
+    "written. Colour fringes and lossy compression can leave traces that are not writing.",
     "An enhanced picture is an aid to examining the original, and should be read beside it. Pictures here "
-    "are converted to 8-bit sRGB and stored without lossy compression. A screen or printer changes colours "
-    "and sizes, so lengths should be read from the scale bars.",
+    "are 8-bit sRGB, stored without lossy compression. A screen or printer changes colours and sizes, so "
+    "lengths should be read from the scale bars.",
 ]
-# Each is listed where the report's text has the word.
-REFERENCES = {
-    "Berger and others": (
-        "Berger CEH, de Koeijer JA, Glas W, Madhuizen HT (2006). Color separation in forensic image "
-        "processing. Journal of Forensic Sciences 51, 100–102."
-    ),
-    "Veenman": ("Berger CEH, Veenman CJ (2009). Color deconvolution and support vector machines."),
-    "Jetsu": (
-        "Jetsu T, Heikkinen V, Parkkinen J, Hauta-Kasari M, Martinkauppi B, Lee SD, Ok HW, Kim CY. "
-        "Color calibration of digital camera using polynomial transformation."
-    ),
-    "Otsu": (
-        "Otsu N (1979). A threshold selection method from gray-level histograms. IEEE Transactions on "
-        "Systems, Man, and Cybernetics 9, 62–66."
-    ),
-    "Ruifrok": (
-        "Ruifrok AC, Johnston DA (2001). Quantification of histochemical staining by color deconvolution. "
-        "Analytical and Quantitative Cytology and Histology 23, 291–299."
-    ),
-}
+UNSAVED = "None: the case was not saved as it stands here, so no case file can be matched to this report."
+Omitted = Sequence[tuple[Work, str]]  # each with the reason
 
 
-def _facts(result: Result) -> str:
-    scan = result.source.scan
-    size = "{} × {} pixels".format(*scan.size)
-    dpi = "{:.5g} × {:.5g} pixels an inch".format(*result.dpi) if result.dpi else "no resolution stated"
-    facts = f"{scan.format}; {size}; {scan.bits} bits a channel; {dpi}; colour space {scan.colour_space}."
-    return "\n".join([facts, *(f"Caution: {warning}" for warning in result.source.warnings)])
+def _typed(text: str) -> Text:
+    return Text(text.strip() or "None recorded.")
 
 
-def _evidence(case: Case, facts: dict[int, str]) -> Iterator[Block]:
-    for number, item in enumerate(case.evidence, 1):
-        own = {at: page for at, page in case.pages.items() if page.evidence.sha256 == item.sha256}
-        rows: list[tuple[str, str | Text]] = [
-            (f"File {number}", item.name),
-            ("SHA-256", Text(item.sha256, "hash")),
-            ("Size", f"{item.length:,} bytes; {len(own)} page{'s' * (len(own) > 1)} in the case"),
-        ]
-        rows += [(f"Page {page.number}", facts[at]) for at, page in own.items() if at in facts]
-        yield Table(rows)
+def _where(case: Case, work: Work) -> str:
+    return "; ".join(page_name(case, page.id) for page in work.pages)
 
 
-def _notes(case: Case) -> Iterator[Block]:
-    transcriptions = ((f"Transcription of {item.title}", item.transcription) for item in case.items)
-    for heading, text in (("Notes", case.header.notes), *transcriptions):
-        if text.strip():
-            yield from (Text(heading, "heading"), Text(text))
+def _findings(case: Case, chapters: Mapping[str, Chapter], omitted: Omitted) -> Iterator[Block]:
+    if len(chapters) > 1:
+        rows = [(n, title_of(c.work), _where(case, c.work), c.outcome) for n, c in chapters.items()]
+        yield Table(rows, (0.45, 1.7, 1.7, 3), ("", "Analysis", "Of", "Outcome"))
+    for reason in dict.fromkeys(reason for _, reason in omitted):
+        named = (f"“{title_of(work)}”, of {_where(case, work)}" for work, why in omitted if why == reason)
+        yield Text(f"Also in the case, but {reason}: {'; '.join(named)}.", "small")
+    for number, each in chapters.items():
+        yield Text(f"{number}  {_where(case, each.work)}: {title_of(each.work)}", "heading")
+        yield from each.findings
 
 
-def _method(method: Method) -> list[Block]:
-    said = Text(f"{method.plain} {method.publication}")
-    return [Text(method.title, "heading"), said, *method.errors, *paragraphs(method.formulae)]
+def _methods(methods: list[Method], chapters: Mapping[str, Chapter]) -> list[Block]:
+    blocks: list[Block] = []
+    for method in methods:
+        users = [n for n, each in chapters.items() if method.title in [m.title for m in each.methods]]
+        heading = method.title + f" (in {', '.join(users)})" * (len(chapters) > 1)
+        blocks += [Text(heading, "heading"), Text(f"{method.plain} {method.publication}")]
+        blocks += method.errors or [Text("No error rate has been measured for it.")]
+    return blocks + references(blocks)
 
 
-def _exports(case: Case) -> list[Block]:
-    rows = []
-    for export in case.exports:
-        of = f" of {title_of(export.work)}" if export.work else ""
-        rows.append(
-            (export.date, f"{PureWindowsPath(export.path).name} ({export.words}{of})\n{export.sha256}")
+def _checks(chapters: Mapping[str, Chapter]) -> Iterator[Block]:
+    said = (
+        f"The work was done with InkSplit {__version__}, which never writes to evidence. For this report it "
+        "checked each file against its SHA-256, a number that changes if anything in the file does."
+    )
+    if same := [number for number, each in chapters.items() if not each.remark]:
+        which = "Each result" if len(same) == len(chapters) else f"The result of {', '.join(same)}"
+        said += f" {which} was computed again, and found identical to the one recorded in the case."
+    if others := [number for number in chapters if number not in same]:
+        said += f" No record confirms {', '.join(others)} exactly; the reason stands with the finding."
+    yield Text(said, "small")
+
+
+def _comments(case: Case, review: Review) -> Iterator[Block]:
+    for entry in (*review.comments, *(each for each in review.sign_offs if each.words)):
+        about = f", about “{entry.subject}”" * bool(entry.subject)
+        yield from (
+            Text(f"{EVENTS[entry.event]} {entry.signature}{about}", "minor"),
+            Text(entry.words, "small"),
         )
-    if not rows:
-        return [Text("The case's log holds no earlier export.")]
-    return [Table(rows, (1.1, 3), ("Date", "File, and its SHA-256"))]
+    if copies := [each.name for each in case.analyses if is_reviewers_copy(case, each)]:
+        yield Text(
+            f"The case also holds reviewers' own trials, not reported here: {'; '.join(copies)}.", "small"
+        )
 
 
-def _records(case: Case) -> list[Record]:
-    return [each.record for each in case.analyses if each.record]
-
-
-def _software(case: Case) -> list[Block]:
-    def listed(versions: dict[str, str]) -> str:
-        return "; ".join(f"{name} {version}" for name, version in versions.items())
-
-    now = listed(software())
-    then = dict.fromkeys(listed(record.software) for record in _records(case))
-    rows = [("Results recorded with", "The same." if each == now else each) for each in then]
-    return [Table([("Report made with", now), *rows])]
-
-
-def _references(blocks: list[Block]) -> list[Block]:
-    said = " ".join(getattr(block, "text", "") + getattr(block, "caption", "") for block in blocks)
-    return paragraphs([reference for word, reference in REFERENCES.items() if word in said])
-
-
-def contents(case: Case, progress: Progress) -> list[Block]:
-    """One page of evidence is in memory at a time."""
-    works = sorted(filter(is_begun, case.works), key=lambda work: list(case.pages).index(work.page.id))
-    total, sources = len(_records(case)), Sources()
-    most = min(MOST_PIXELS, SHARED_PIXELS / total)
-    sections: list[Block] = []
-    summary: list[tuple[str, str, str, str]] = []
-    methods: dict[str, Method] = {}
-    facts: dict[int, str] = {}
-    done = 0
-
-    def working(share: float) -> None:
-        progress((done + share) / total)
-
-    files = {item.sha256: number for number, item in enumerate(case.evidence, 1)}  # names may be alike
-    for work in works:
-        item = case.item_of(work.page.id).number
-        title = f"Item {item}. " * bool(item) + f"File {files[work.page.evidence.sha256]}: {work.page.title}"
-        if not work.analysis.record:
-            summary.append(("–", title_of(work), title, "Unfinished: no result is reported."))
-            continue
-        result, number = evaluate(work, sources, lambda share: working(0.4 * share)), FIRST_ANALYSIS + done
-        remark = confirm(result, lambda share: working(0.4 + 0.4 * share))
-        facts[work.page.id] = _facts(result)
-        outcome = [result.statement or f"{result.title}.", result.treatment, remark]
-        summary.append((str(number), title_of(work), title, "\n".join(filter(None, outcome))))
-        sections += section(number, title, Figures(result, sources, most, lambda _: working(0.8)), remark)
-        methods |= {method.title: method for method in section_of(work.analysis.kind).methods(result)}
-        done += 1
-
-    explained = [block for method in methods.values() for block in _method(method)]
-    details, now = case.header, datetime.now().astimezone()
-    named = {
-        "Case": details.case_id,
-        "Item": "; ".join(item.number for item in case.items if item.number),
-        "Examiner": details.examiner,
-    }
-    named["Date of report"] = now.isoformat(" ", "minutes")
-    blocks: list[Block] = [
-        Text(TITLE, "title"),
-        Table([(name, value.strip() or "not recorded") for name, value in named.items()]),
-        Text("1  Summary", "section"),
-        Table(summary, (0.6, 1.6, 1.7, 3), ("Section", "Analysis", "Evidence", "Outcome")),
-        Text(CHECKED + ELSEWHERE * any(record.software != software() for record in _records(case))),
-        Text("2  Evidence", "section"),
-        *_evidence(case, facts),
-        Text("3  Examiner's notes and transcription", "section"),
-        *(list(_notes(case)) or [Text("None were recorded.")]),
-        *sections,
+def contents(
+    case: Case, reported: Sequence[Chapter], omitted: Omitted, choices: Choices, saved: bool
+) -> list[Block]:
+    header, laboratory = case.header, choices.stationery.laboratory
+    chapters = {f"{FINDINGS}.{index}": each for index, each in enumerate(reported, 1)}
+    methods = list({method.title: method for each in reported for method in each.methods}.values())
+    facts: dict[int, list[str]] = {}
+    for each in reported:
+        facts |= {page: list(dict.fromkeys(facts.get(page, []) + own)) for page, own in each.facts.items()}
+    named = {"Case": header.case_id, "Examiner": header.examiner}
+    named["Date of report"] = f"{datetime.now().astimezone():%Y-%m-%d %H:%M (UTC%z)}"
+    review = review_of(case)
+    named["Case's fingerprint"] = grouped(fingerprint(case)) if saved else UNSAVED
+    rows: list[tuple[str, str | Text]] = [
+        (name, value.strip() or "not recorded") for name, value in named.items()
     ]
-    closing: dict[str, list[Block]] = {
-        "Methods": [*explained, Text(PREFACE)],
-        "Limits": paragraphs(LIMITS),
-        "Exports": _exports(case),
-        "Software": _software(case),
-        "References": _references(sections + explained),
-        "Signatures": [Signature("Examiner", details.examiner), Signature("Reviewer")],
+    rows.append(("Review", Text(review.words, "label" if review.changed else "small")))
+    if altered := last(case, "altered"):
+        rows.append(
+            ("Warning", Text(f"The case file was found {altered.words}, on {altered.when}.", "label"))
+        )
+    vouching = [
+        Text(f"The fingerprint on page 1 is of the whole case. {history_words(case)} {NOT_PROVEN}", "small")
+    ]
+    reviewers = " and ".join(dict.fromkeys(entry.name for entry in review.sign_offs))
+    sections: dict[str, list[Block]] = {
+        "Instructions": [_typed(header.instructions)],
+        "Items examined": list(items(case, facts)),
+        "Findings": list(_findings(case, chapters, omitted)),
+        "The examiner's opinion": [_typed(header.opinion)],
+        "The examiner's notes": [Text(header.notes)] if header.notes.strip() else [],
+        "Methods": _methods(methods, chapters),
+        "Limits and checks": [
+            *(Text(limit, "small") for limit in LIMITS),
+            *_checks(chapters),
+            *vouching * saved,
+        ],
+        "Reviewers' comments": list(_comments(case, review)),
+        "Signatures": [Signature("Examiner", header.examiner), Signature("Reviewer", reviewers)],
     }
-    for number, heading in enumerate(filter(closing.get, closing), FIRST_ANALYSIS + done):
-        blocks += [Text(f"{number}  {heading}", "section"), *closing[heading]]
-    return blocks
+    blocks: list[Block] = [
+        Letterhead(laboratory),
+        Text(TITLE, "title"),
+        Table(rows, (1, 3)),
+    ]
+    for number, heading in enumerate(filter(sections.get, sections), 1):
+        blocks += [Text(f"{number}  {heading}", "section"), *sections[heading]]
+    return blocks + (annex(case, chapters, methods) if choices.annex else [])

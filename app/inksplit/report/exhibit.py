@@ -52,8 +52,8 @@ def write_exhibit(
         raise Refusal(f"The caption is too long; keep to {MOST_LETTERS} characters and {MOST_LINES} lines.")
     require_fonts()
     box = on_page(result.analysis.crop, scan)
-    before = frame(scan, result.dpi, box, MOST_PIXELS, lambda share: progress(0.2 * share)).original()
-    shown = frame(scan, result.dpi, box, MOST_PIXELS, lambda share: progress(0.2 + 0.4 * share))
+    before = frame(result.work.page, scan, box, MOST_PIXELS, lambda share: progress(0.2 * share)).original()
+    shown = frame(result.work.page, scan, box, MOST_PIXELS, lambda share: progress(0.2 + 0.4 * share))
     panels = [("ORIGINAL", before), (f"ENHANCED: {result.title}", shown.enhanced(result))]
 
     zoom = -(-SMALLEST // max(before.size))

@@ -1,28 +1,30 @@
 """The figures that any kind of analysis can have."""
 
 import math
-from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 import cv2
 import numpy as np
 
-from inksplit.basics import Box, Pixels, Progress, Size
+from inksplit.basics import Box, Pixels, Progress
+from inksplit.case.page import Page
 from inksplit.drawing import overlays
 from inksplit.drawing.overlays import Tint
 from inksplit.drawing.style import BLIND
+from inksplit.engine.captures import capture_in_words
 from inksplit.engine.glance import Glance
 from inksplit.engine.kind import kind_of
 from inksplit.engine.result import Result
-from inksplit.engine.sources import Sources, mask_of
-from inksplit.imaging.marks import Mask, union
+from inksplit.engine.sources import Source, Sources, mask_of
 from inksplit.imaging.scan import on_page
-from inksplit.imaging.strips import grown
 from inksplit.report.blocks import Figure
+from inksplit.report.cropping import or_whole, painted_box, uncut, words_on
 from inksplit.report.pictures import Frame, Picture, Render, as_scanned, frame
 
-OVERLAID, LOCATOR = 700_000, 200_000  # pixels; hatching any finer would not print
+MOST_PIXELS = 3_000_000  # in a picture
+OVERLAID, LOCATOR = 700_000, 60_000  # pixels; hatching any finer would not print
+MOST_CAPTURES = 3  # that are pictured for one analysis
 HUES = {
     "#009E73": "green",
     "#0072B2": "blue",
@@ -34,15 +36,6 @@ HUES = {
     "#8B5CF6": "violet",
     "#A0522D": "brown",
 }
-
-
-def painted_box(masks: Sequence[Mask], size: Size, margin: float) -> Box:
-    """Around the paint, with a share of its longer side to spare. Most of a page becomes all of it."""
-    if not (paint := union(masks, size)):
-        return 0, 0, *size
-    left, top, right, bottom = paint.box
-    box = grown(paint.box, max(round(margin * max(right - left, bottom - top)), 48), size)
-    return (0, 0, *size) if (box[2] - box[0]) * (box[3] - box[1]) > 0.7 * math.prod(size) else box
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,20 +59,29 @@ class Figures:
 
     def around(self, margin: float, step: int | None = None, paper: bool = True) -> Box:
         masks = [tint.mask for _, role, tint in self.paint(step) if paper or role != "paper"]
-        return painted_box(masks, self.result.source.size, margin)
+        size = self.result.source.size
+        return or_whole(self.uncut(painted_box(masks, size, margin)), size)
+
+    def source_of(self, page: Page | None) -> Source:
+        return self.sources.plain(page) if page and page != self.result.work.page else self.result.source
+
+    def uncut(self, box: Box, page: Page | None = None) -> Box:
+        """Grown until it cuts through no writing: on the analysis's own page, unless another is given."""
+        source = self.source_of(page)
+        return uncut(box, source.fits.recall("words", lambda: words_on(source.original)))
 
     @cached_property
     def box(self) -> Box:
         """Inks are painted where they stand alone, so a page is cut only if it cannot be shown in full."""
         crop, scan = self.result.analysis.crop, self.result.source.scan
-        return (
-            on_page(crop, scan)
-            if crop or math.prod(scan.size) <= self.most
-            else self.around(0.25, paper=False)
-        )
+        small = math.prod(scan.size) <= MOST_PIXELS
+        return on_page(crop, scan) if crop or small else self.around(0.25, paper=False)
 
-    def frame(self, box: Box, most: float = math.inf) -> Frame:
-        return frame(self.result.source.scan, self.result.dpi, box, min(most, self.most), self.progress)
+    def frame(self, box: Box, most: float = math.inf, page: Page | None = None) -> Frame:
+        page, scan = page or self.result.work.page, self.source_of(page).scan
+        # Never inverted, since captions say what is light, dark or of some colour.
+        upright = replace(page, orientation=replace(page.orientation, inverted=False))
+        return frame(upright, scan, box, min(most, self.most), self.progress)
 
     @cached_property
     def enhanced(self) -> Picture:
@@ -87,23 +89,39 @@ class Figures:
 
     def before_and_after(self) -> Figure:
         shown, result = self.frame(self.box), self.result
-        panels = [("ORIGINAL", shown.original()), (f"ENHANCED: {result.title}", self.enhanced)]
-        return Figure(panels, f"{result.reading} {shown.words} {shown.scale_words}", 660)
+        enhanced = shown.annotated(self.enhanced, result.work.page)
+        panels = [("ORIGINAL", shown.original()), (f"ENHANCED: {result.title}", enhanced)]
+        drawn = " The red annotations are the examiner's." * bool(enhanced.annotations)
+        caption = f"{result.reading}{drawn} {shown.words} {shown.scale_words}"
+        if self.box == (0, 0, *result.source.size):
+            return Figure(panels, caption, 560)
+        reason = "the examiner's crop" if result.analysis.crop else "the painted inks with a margin"
+        return Figure(
+            panels, f"{caption} The small picture outlines this part: {reason}.", 560, self._locator()
+        )
 
-    def locator(self) -> list[Figure]:
+    def _locator(self) -> Picture:
         scan = self.result.source.scan
-        if self.box == (0, 0, *scan.size):
-            return []
-        page = self.frame((0, 0, *scan.size), LOCATOR)
+        page = replace(self.frame((0, 0, *scan.size), LOCATOR), dpi=None)
         rgb = page.reduced(as_scanned(scan))
         left, top, right, bottom = (
             edge // page.shrink for edge in np.subtract(self.box, (0, 0, 1, 1)).tolist()
         )
         for colour, width in ((255, 255, 255), 5), (overlays.rgb(BLIND).tolist(), 2):
             cv2.rectangle(rgb, (left, top), (right, bottom), colour, width)
-        reason = "the examiner's crop" if self.result.analysis.crop else "the painted inks with a margin"
-        caption = f"The outline is the part shown in the figure before: {reason}. {page.words}"
-        return [Figure([("ORIGINAL, outlined", page.picture(rgb))], caption, 170)]
+        return page.picture(rgb)
+
+    def captures(self) -> list[Figure]:
+        """The further captures that the analysis used, each in its place on the page."""
+        if not (used := self.result.source.captures):
+            return []
+        places = np.linspace(0, len(used) - 1, min(len(used), MOST_CAPTURES)).round().astype(int)
+        chosen, shown = [used[place] for place in places], self.frame(self.box, min(OVERLAID, self.most / 2))
+        layers = (self.sources.layer(self.result.work.page, each, self.progress) for each in chosen)
+        panels = [(f"CAPTURE: {each.name}", shown.capture(layer)) for each, layer in zip(chosen, layers)]
+        some = f"{len(chosen)} of the {len(used)} further captures used. " * (len(chosen) < len(used))
+        said = " ".join(f"{each.name}: {capture_in_words(each)}" for each in chosen)
+        return [Figure(panels, f"{some}{said} {shown.words}", 220)]
 
     def painted(self, step: int = 0, glance: Glance | None = None, page: Render | None = None) -> Figure:
         """Where one step's inks were painted: on the original, or on the `page` that the step is given."""

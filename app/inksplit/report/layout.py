@@ -1,22 +1,28 @@
-"""Blocks cut into slices, and the slices dealt onto A4 pages. Lengths are in 96ths of an inch."""
+"""Blocks cut into slices, and the slices dealt onto pages. Lengths are in 96ths of an inch."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import accumulate, count
+from itertools import accumulate, dropwhile
 
 from PySide6.QtCore import QLineF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QPen
 
-from inksplit.report.blocks import Block, Figure, NewPage, Signature, Style, Table, Text
+from inksplit.report.blocks import Block, Figure, Letterhead, NewPage, Signature, Style, Table, Text
 from inksplit.report.lettering import Line, font, lines
 from inksplit.report.pictures import Picture, paint_scale
 
-LEFT, TOP, WIDTH, HEIGHT = 76, 84, 642, 964
+WIDTH = 642
 GUTTER = 18
 INK, QUIET, RULE = QColor("#111111"), QColor("#4A4A4A"), QColor("#C4C4C4")
-LABEL, SCALE, ROW = 17, 18, 15  # heights of a panel's label, its scale bar, and a line in a table
+LABEL, SCALE, ROW = 17, 16, 14  # heights of a panel's label, its scale bar, and a line in a table
 KEPT_LINES, KEPT_ROWS = 8, 9  # a taller row, or a longer table, may run over the end of a page
+LOCATOR, LOGO = (110, 84), (190, 64)  # the most room that each has, across and down
+NARROWEST = 200  # a caption stands beside its pictures where they leave it this much
+INTRODUCTION = 400  # letters; a shorter paragraph stays on the page of a figure that follows it
+SQUEEZES = (1, 0.85, 0.7, 0.55)  # of the figures' heights, tried in turn
+Draw = Callable[[QPainter], None]  # from its own top left
+Page = list[tuple[float, Draw]]  # each with its distance from the top of the text
 
 
 @dataclass(frozen=True)
@@ -33,12 +39,13 @@ class Look:
 
 
 LOOKS: dict[Style, Look] = {
-    "title": Look(25, 32, 8, 14, bold=True),
-    "section": Look(16, 22, 20, 8, bold=True),
-    "heading": Look(13, 18, 12, 4, bold=True),
-    "body": Look(12, 17),
-    "strong": Look(12, 17, bold=True),
-    "small": Look(11, ROW),
+    "title": Look(22, 28, 6, 8, bold=True),
+    "section": Look(15, 20, 10, 6, bold=True),
+    "heading": Look(13, 18, 8, 3, bold=True),
+    "minor": Look(11, ROW, 3, 2, bold=True),
+    "body": Look(12, 16),
+    "strong": Look(12, 16, bold=True),
+    "small": Look(11, ROW, after=5),
     "label": Look(11, ROW, bold=True),
     "hash": Look(10, ROW, mono=True),
     "numbers": Look(8, 10, after=3, mono=True),
@@ -48,7 +55,7 @@ LOOKS: dict[Style, Look] = {
 @dataclass(frozen=True)
 class Slice:
     height: float
-    paint: Callable[[QPainter], None] | None = None  # from its own top left; None is blank space
+    paint: Draw | None = None  # None is blank space
     kept: bool = False  # on the same page as the next
 
 
@@ -85,7 +92,8 @@ def _table(table: Table) -> Iterator[Slice]:
         for column, cell in enumerate(row):
             if isinstance(cell, str):
                 cell = Text(cell, "small" if column or table.headings else "label")
-            cells.append(LOOKS[cell.style].lines(cell.text, edges[column + 1] - edges[column] - 8))
+            room, texts = edges[column + 1] - edges[column] - 8, cell if isinstance(cell, list) else [cell]
+            cells.append([line for text in texts for line in LOOKS[text.style].lines(text.text, room)])
         tall = max(map(len, cells))
         yield Slice(3, kept=True)
         for index in range(tall):
@@ -94,74 +102,132 @@ def _table(table: Table) -> Iterator[Slice]:
         colour = INK if table.headings and not number else RULE
         kept = number < len(rows) - 1 and (len(rows) <= KEPT_ROWS or number in (0, len(rows) - 2))
         yield Slice(4, partial(rule, y=3.5, colour=colour), kept)
-    yield Slice(10)
+    yield Slice(7)
 
 
-def _grid(figure: Figure) -> tuple[int, float]:
-    """The columns that show the panels largest, and a panel's height. Side by side wins a near tie."""
-    panels, first = len(figure.panels), figure.panels[0][1]
-    if not isinstance(first, Picture):
-        return panels, figure.height
+def _aspect(picture: Picture) -> float:
+    return picture.size[0] / picture.size[1]
+
+
+def _grid(figure: Figure) -> tuple[int, float, float]:
+    """The columns that show the panels largest, and a panel's width and height. Fewer rows win a near tie."""
+    count = len(figure.panels)
+    aspects = [_aspect(shown) for _, shown in figure.panels if isinstance(shown, Picture)]
+    if len(aspects) < count:
+        return count, (WIDTH + GUTTER) / count - GUTTER, figure.height
 
     def height(columns: int) -> float:
         across = (WIDTH + GUTTER) / columns - GUTTER
-        return min(across * first.size[1] / first.size[0], figure.height * columns / panels)
+        return min(across / min(aspects), figure.height / -(-count // columns))
 
-    columns = 1 if height(1) > 1.15 * height(panels) else panels
-    return columns, height(columns)
+    columns = max(range(1, count + 1), key=lambda each: height(each) / 1.15 ** -(-count // each))
+    face = QFontMetricsF(font(LOOKS["label"].size, bold=True))
+    needed = max(height(columns) * max(aspects), *(face.horizontalAdvance(s) + 2 for s, _ in figure.panels))
+    return columns, min(needed, (WIDTH + GUTTER) / columns - GUTTER), height(columns)
+
+
+def _fitted_in(room: QRectF, aspect: float) -> QRectF:
+    width = min(room.width(), room.height() * aspect)
+    return QRectF(room.x(), room.y(), width, width / aspect)
+
+
+def _framed(painter: QPainter, room: QRectF, picture: Picture) -> None:
+    rect = _fitted_in(room, _aspect(picture))
+    paint_scale(painter, rect, picture)
+    picture.draw(painter, rect)
+    painter.setPen(QPen(QUIET, 0.4))
+    painter.drawRect(rect.adjusted(-0.2, -0.2, 0.2, 0.2))
+
+
+def _caption(figure: Figure, number: int, left: float, top: float) -> Slice:
+    """With any locator: beside the words where they have the page's width, and otherwise below them."""
+    place = (
+        _fitted_in(QRectF(left, top + 3, *LOCATOR), _aspect(figure.locator)) if figure.locator else QRectF()
+    )
+    indent = place.width() + 10 if figure.locator and not left else left
+    words = LOOKS["small"].lines(f"Figure {number}. {figure.caption}", WIDTH - indent) * bool(figure.caption)
+    if figure.locator and left:
+        place.translate(0, ROW * len(words) + 4)
+
+    def paint(painter: QPainter) -> None:
+        painter.setPen(INK)
+        for index, line in enumerate(words):
+            line.draw(painter, indent, top + ROW * (index + 0.75))
+        if figure.locator:
+            _framed(painter, place, figure.locator)
+
+    return Slice(max(top + ROW * len(words), place.bottom()), paint, kept=True)
 
 
 def _figure(figure: Figure, number: int) -> Iterator[Slice]:
-    columns, height = _grid(figure)
-    across = (WIDTH + GUTTER) / columns - GUTTER
+    columns, across, height = _grid(figure)
     scaled = any(isinstance(shown, Picture) and shown.millimetres for _, shown in figure.panels)
+    labels = [LOOKS["label"].lines(label, across) for label, _ in figure.panels]
+    above = LABEL + ROW * (max(map(len, labels)) - 1)
+    row, rows = above + height + SCALE * scaled + 4, -(-len(figure.panels) // columns)
+    beside = (across + GUTTER) * columns <= WIDTH - NARROWEST
+    caption = _caption(figure, number, *(((across + GUTTER) * columns, above) if beside else (0, row * rows)))
 
-    def paint(painter: QPainter, first: int) -> None:
+    def paint(painter: QPainter) -> None:
         painter.setFont(font(10))
-        for column, (label, shown) in enumerate(figure.panels[first : first + columns]):
-            rect = QRectF(column * (across + GUTTER), LABEL, across, height)
+        for index, (_, shown) in enumerate(figure.panels):
+            rect = QRectF(index % columns * (across + GUTTER), index // columns * row + above, across, height)
             painter.setPen(INK)
-            LOOKS["label"].lines(label, 2 * WIDTH)[0].draw(painter, rect.left(), LABEL - 6)
-            if isinstance(shown, Picture):
-                rect.setWidth(height * shown.size[0] / shown.size[1])
-                paint_scale(painter, rect, shown)
-                shown.draw(painter, rect)
-                painter.setPen(QPen(QUIET, 0.4))
-                painter.drawRect(rect.adjusted(-0.2, -0.2, 0.2, 0.2))
-            else:
-                shown(painter, rect)
+            for up, line in enumerate(reversed(labels[index])):
+                line.draw(painter, rect.left(), rect.top() - 5 - up * ROW)
+            _framed(painter, rect, shown) if isinstance(shown, Picture) else shown(painter, rect)
+        assert caption.paint
+        caption.paint(painter)
 
-    yield Slice(4, kept=True)
-    for first in range(0, len(figure.panels), columns):
-        yield Slice(LABEL + height + (SCALE if scaled else 0) + 6, partial(paint, first=first), kept=True)
-    *caption, space = _text(Text(f"Figure {number}. {figure.caption}", "small"))
-    yield from (replace(each, kept=True) for each in caption)
-    yield replace(space, height=12)
+    yield Slice(max(row * rows, caption.height), paint, kept=True)
+    yield Slice(9)
 
 
-def _fitted(figure: Figure, number: int, room: float) -> Iterator[Slice]:
-    """A little smaller, where that saves leaving the rest of a page empty."""
-    sizes = [list(_figure(replace(figure, height=figure.height * share), number)) for share in (1, 0.9, 0.8)]
-    return iter(next((size for size in sizes if sum(part.height for part in size[:-1]) <= room), sizes[0]))
+def _fitted(figure: Figure, number: int, room: float, squeeze: float) -> Iterator[Slice]:
+    """A little smaller, where that saves leaving the rest of a page empty. Plots shrink less."""
+    plotted = not all(isinstance(shown, Picture) for _, shown in figure.panels)
+    heights = (figure.height * max(squeeze * share, 0.7 * plotted) for share in (1, 0.9, 0.8, 0.7))
+    sizes = [list(_figure(replace(figure, height=height), number)) for height in heights]
+    return iter(next((size for size in sizes if size[0].height <= room), sizes[0]))
+
+
+def _letterhead(block: Letterhead) -> Iterator[Slice]:
+    laboratory, logo = block.laboratory, QImage.fromData(block.laboratory.logo)
+    room = WIDTH - (LOGO[0] + GUTTER) * (not logo.isNull())
+    texts = [(LOOKS["section"], laboratory.name.strip()), (LOOKS["small"], laboratory.details.strip())]
+    slices = [
+        _words([(0, line)], look.leading, False) for look, t in texts if t for line in look.lines(t, room)
+    ]
+    if not logo.isNull():
+        rect = _fitted_in(QRectF(0, 0, *LOGO), logo.width() / logo.height())
+        rect.moveRight(WIDTH)
+        yield Slice(0, lambda painter: painter.drawImage(rect, logo))
+        slices.append(Slice(max(rect.height() - sum(each.height for each in slices), 0)))
+    yield from slices
 
 
 def _signature(block: Signature) -> Iterator[Slice]:
     def paint(painter: QPainter) -> None:
-        for label, left, right in (("Name", 0, 220), ("Signature", 240, 500), ("Date", 520, WIDTH)):
+        for label, left, right in (("Name", 80, 280), ("Signature", 300, 500), ("Date", 520, WIDTH)):
             rule(painter, 2, INK, left, right)
-            LOOKS["small"].lines(label, WIDTH)[0].draw(painter, left, 15)
+            LOOKS["small"].lines(label, WIDTH)[0].draw(painter, left, 14)
 
-    yield Slice(12, kept=True)
-    yield _words([(0, LOOKS["strong"].lines(block.role, WIDTH)[0])], 17, True)
-    yield Slice(14, kept=True)
-    yield from (_words([(0, line)], 17, True) for line in LOOKS["body"].lines(block.name, 220))
-    yield Slice(22, paint, kept=block.role == "Examiner")
+    role, name = LOOKS["strong"].lines(block.role, WIDTH), LOOKS["body"].lines(block.name, 200)
+    yield Slice(18, kept=True)
+    for index, line in enumerate(name):
+        yield _words([(0, role[0])] * (index == len(name) - 1) + [(80, line)], 16, True)
+    yield Slice(20, paint, kept=block.role == "Examiner")
 
 
-def paginate(blocks: Sequence[Block]) -> list[list[tuple[float, Slice]]]:
-    """Each page's slices, with their distance from the top of the text."""
-    pages: list[list[tuple[float, Slice]]] = [[]]
-    y, figures = 0.0, count(1)
+def _introduces(blocks: Sequence[Block]) -> bool:
+    """Whether these begin with a few short paragraphs that lead to a figure."""
+    rest = dropwhile(lambda block: isinstance(block, Text) and len(block.text) < INTRODUCTION, blocks)
+    return isinstance(next(rest, None), Figure)
+
+
+def paginate(blocks: Sequence[Block], height: float, squeeze: float) -> list[Page]:
+    pages: list[Page] = [[]]
+    y, number = 0.0, 1
     run: list[Slice] = []  # waiting to be placed together
 
     def turn() -> float:
@@ -169,29 +235,44 @@ def paginate(blocks: Sequence[Block]) -> list[list[tuple[float, Slice]]]:
             pages.append([])
         return 0.0
 
-    for block in blocks:
+    for index, block in enumerate(blocks):
+        slices: Iterator[Slice]
         match block:
             case NewPage():
                 y = turn()
                 continue
+            case Text() if _introduces(blocks[index : index + 4]):
+                slices = (replace(each, kept=True) for each in _text(block))
             case Text():
                 slices = _text(block)
             case Table():
                 slices = _table(block)
             case Figure():
-                slices = _fitted(block, next(figures), HEIGHT - y - sum(part.height for part in run))
+                slices = _fitted(block, number, height - y - sum(part.height for part in run), squeeze)
+                number += bool(block.caption)  # one without shares the next one's
             case Signature():
                 slices = _signature(block)
+            case Letterhead():
+                slices = _letterhead(block)
         for each in slices:
             run.append(each)
             if each.kept:
                 continue
-            if y + sum(part.height for part in run) - (0 if each.paint else each.height) > HEIGHT:
+            if y + sum(part.height for part in run) - (0 if each.paint else each.height) > height:
                 y = turn()
             for part in run:
                 if part.paint:
-                    y = turn() if y + part.height > HEIGHT else y  # only a run longer than a page
-                    pages[-1].append((y, part))
+                    y = turn() if y + part.height > height else y  # only a run longer than a page
+                    pages[-1].append((y, part.paint))
                 y += part.height if pages[-1] else 0
             run = []
     return [page for page in pages if page]
+
+
+def within(blocks: Sequence[Block], height: float, most: float) -> list[Page]:
+    """With the figures as large as `most` pages allow. If no size would do, they keep their own."""
+    tries = (paginate(blocks, height, squeeze) for squeeze in SQUEEZES)
+    natural = next(tries)
+    return (
+        natural if len(natural) <= most else next((pages for pages in tries if len(pages) <= most), natural)
+    )

@@ -5,7 +5,7 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cache
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QLoggingCategory, QPointF
 from PySide6.QtGui import QFont, QGuiApplication, QPainter, QRawFont, QTextLayout, QTextOption
 
 from inksplit.basics import Refusal
@@ -22,6 +22,7 @@ def require_fonts() -> None:
 
         # Elsewhere there is always a desktop, and only its own plug-in finds the fonts.
         QApplication(["inksplit", *(["-platform", "offscreen"] if sys.platform == "linux" else [])])
+    QLoggingCategory.setFilterRules("qt.text.font.db=false")  # a line for each font that lacks a script
     if not QRawFont.fromFont(font(12)).familyName():  # Qt lists generic families even when it has no font
         raise Refusal("No font is installed, so no text can be written; install one, such as DejaVu Sans.")
 
@@ -71,14 +72,19 @@ def _legible(letter: str) -> str:
         return letter
     if unicodedata.category(letter) not in ("Cc", "Cs"):
         layout = _laid_out(letter, font(12), 100)
-        if all(0 not in run.glyphIndexes() for run in layout.glyphRuns()):
+        # For a script that no font can shape, Qt gives nameless black boxes, over any figures beside it too.
+        if all(run.rawFont().familyName() and 0 not in run.glyphIndexes() for run in layout.glyphRuns()):
             return letter
     return f"[U+{ord(letter):04X}]"
 
 
+def legible(text: str) -> str:
+    return "".join(map(_legible, text))
+
+
 def lines(text: str, face: QFont, width: float) -> list[Line]:
     """At least one, even for no text."""
-    layouts = [_laid_out("".join(map(_legible, each)), face, width) for each in text.splitlines() or [""]]
+    layouts = [_laid_out(legible(each), face, width) for each in text.splitlines() or [""]]
     return [Line(layout, index) for layout in layouts for index in range(layout.lineCount())]
 
 

@@ -2,50 +2,75 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from weakref import WeakValueDictionary
 
 import cv2
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
 from inksplit.basics import Array, Box, Progress
+from inksplit.case.bench import LONGEST_TEXT, Annotation, Orientation
+from inksplit.case.page import Page
+from inksplit.drawing.bench import oriented, paint_annotations
 from inksplit.drawing.images import to_image
+from inksplit.engine.bands import Layer
+from inksplit.engine.capture_views import draw_capture
+from inksplit.engine.measuring import MM_AN_INCH, known_resolution, outline, scale_bar
 from inksplit.engine.result import Result
 from inksplit.engine.screen import viewer
 from inksplit.imaging.formats.page import Dpi
 from inksplit.imaging.scan import Scan
 from inksplit.imaging.strips import cut, in_strips
+from inksplit.report.lettering import legible
 
 Render = Callable[[Box], Array]
 LONGEST = 6000  # pixels along a picture's side
 BAND = 200_000  # pixels; the window stands still while Qt compresses one for the PDF
-UNSET_DPI = (72, 96)  # what programs write when they do not know
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Picture:
     size: tuple[int, int]
     bands: dict[int, QImage]  # by first row; each overlaps the next by a row, so that no seam shows
     millimetres: float | None  # of the document, across the whole picture
+    placing: QTransform = field(default_factory=QTransform)  # from the page to its pixels
+    annotations: Sequence[Annotation] = ()
+    dpi: Dpi = None  # of the page, by which its annotations are measured
+
+    def onto(self, rect: QRectF) -> QTransform:
+        """From the page to where the picture is drawn."""
+        across, down = rect.width() / self.size[0], rect.height() / self.size[1]
+        return self.placing * QTransform(across, 0, 0, down, rect.x(), rect.y())
 
     def draw(self, painter: QPainter, rect: QRectF) -> None:
         row = rect.height() / self.size[1]
         for top, band in self.bands.items():
             painter.drawImage(QRectF(rect.x(), rect.y() + top * row, rect.width(), band.height() * row), band)
             time.sleep(0.001)  # gives the window its turn
+        onto = self.onto(rect)
+        painter.save()
+        painter.setClipRect(rect)
+        paint_annotations(painter, self.annotations, self.dpi, lambda point: onto.map(QPointF(*point)))
+        painter.restore()
+
+
+# While one is in use it is given again, and a PDF then stores it once for all the analyses that show it.
+_originals = WeakValueDictionary[Hashable, Picture]()
 
 
 @dataclass(frozen=True)
 class Frame:
-    """A box of a scan, with each `shrink` by `shrink` pixels averaged into one."""
+    """A box of a scan, with each `shrink` by `shrink` pixels averaged into one, and turned as the page is."""
 
     scan: Scan
     dpi: Dpi  # None unless it is known
     box: Box
     shrink: int
     progress: Progress
+    orientation: Orientation
 
     def _blocks(self, render: Render, reach: int) -> Iterator[Array]:
         """Whole blocks of rows; the last row is repeated to fill the last block."""
@@ -68,14 +93,36 @@ class Frame:
         return np.concatenate(parts)
 
     def picture(self, rgb: Array) -> Picture:
-        dpi = self.dpi
-        height, width = rgb.shape[:2]
-        rows = BAND // width
-        bands = {top: to_image(rgb[top : top + rows + 1]) for top in range(0, max(height - 1, 1), rows)}
-        return Picture((width, height), bands, dpi and width * self.shrink * 25.4 / dpi[0])
+        """`rgb` is as `reduced` gives it."""
+        turned = oriented(rgb, self.orientation, self.box, self.shrink)
+        height, width = turned.rgb.shape[:2]
+        rows = max(BAND // width, 1)
+        bands = {
+            top: to_image(turned.rgb[top : top + rows + 1]) for top in range(0, max(height - 1, 1), rows)
+        }
+        inches = self.dpi and width * self.shrink * math.hypot(*self.orientation.axes[0] / self.dpi)
+        placing = QTransform(*turned.matrix.T.ravel().tolist())
+        return Picture((width, height), bands, inches and inches * MM_AN_INCH, placing, dpi=self.dpi)
+
+    def annotated(self, picture: Picture, page: Page) -> Picture:
+        """With those of the page's annotations that reach into the box."""
+
+        def reaches(annotation: Annotation) -> bool:
+            points = outline(annotation)
+            return bool((points.max(0) >= self.box[:2]).all() and (points.min(0) <= self.box[2:]).all())
+
+        shown = [replace(a, text=legible(a.text)[:LONGEST_TEXT]) for a in page.annotations if reaches(a)]
+        return replace(picture, annotations=shown)
+
+    def capture(self, layer: Layer) -> Picture:
+        draw = draw_capture(layer)
+        return self.picture(self.reduced(lambda box: draw(box, 1)))
 
     def original(self) -> Picture:
-        return self.picture(self.reduced(as_scanned(self.scan)))
+        key = self.scan.sha256, self.scan.page, self.dpi, self.box, self.shrink, self.orientation
+        return _originals.get(key) or _originals.setdefault(
+            key, self.picture(self.reduced(as_scanned(self.scan)))
+        )
 
     def enhanced(self, result: Result) -> Picture:
         return self.picture(self.reduced(as_enhanced(result), result.picture.margin))
@@ -90,11 +137,11 @@ class Frame:
             if whole
             else f"Pixels {left} to {right - 1} across and {top} to {bottom - 1} down (from 0)"
         )
-        if self.shrink == 1:
-            return f"{said}, with every pixel shown."
-        return (
-            f"{said}, reduced after processing by averaging blocks of {self.shrink} × {self.shrink} pixels."
-        )
+        reduced = f"reduced after processing by averaging blocks of {self.shrink} × {self.shrink} pixels"
+        said += f", {reduced if self.shrink > 1 else 'with every pixel shown'}."
+        if turned := self.orientation.words:
+            said += f" Shown {turned}{', which interpolates pixels' * (not self.orientation.is_square)}."
+        return said
 
     @property
     def scale_words(self) -> str:
@@ -103,18 +150,16 @@ class Frame:
         whose = "the file states" if self.dpi == self.scan.dpi else "the examiner stated"
         square = math.isclose(*self.dpi, rel_tol=0.005)
         return f"The scale bar rests on the resolution that {whose}" + (
-            "." if square else "; it holds across the page only, as the pixels are not square."
+            "." if square else "; it holds along the bar only, as the pixels are not square."
         )
 
 
-def frame(scan: Scan, dpi: Dpi, box: Box, most: float, progress: Progress) -> Frame:
+def frame(page: Page, scan: Scan, box: Box, most: float, progress: Progress) -> Frame:
     """Reduced by the least whole number that leaves at `most` so many pixels."""
     sides, shrink = np.subtract(box[2:], box[:2]), 1
     while np.ceil(sides / shrink).prod() > most or sides.max() > LONGEST * shrink:
         shrink += 1
-    return Frame(
-        scan, None if dpi and dpi == scan.dpi and round(dpi[0]) in UNSET_DPI else dpi, box, shrink, progress
-    )
+    return Frame(scan, known_resolution(page, scan), box, shrink, progress, page.orientation)
 
 
 def as_scanned(scan: Scan) -> Render:
@@ -131,9 +176,7 @@ def paint_scale(painter: QPainter, under: QRectF, picture: Picture) -> None:
     """A bar of a round length below the picture, so that it hides nothing. It takes two lines' height."""
     if not picture.millimetres:
         return
-    most = picture.millimetres / 3
-    power = 10.0 ** math.floor(math.log10(most))
-    length = next(power * factor for factor in (5, 2, 1) if power * factor <= most * 1.000001)
+    length = scale_bar(picture.millimetres / 2.999)  # a third, whichever way that rounds
     size, width = painter.font().pixelSize(), under.width() * length / picture.millimetres
     bar = QRectF(under.left(), under.bottom() + 0.7 * size, width, 0.3 * size)
     painter.fillRect(bar, QColor("black"))

@@ -116,7 +116,7 @@ def _report(folder: Path) -> str:
     from inksplit.imaging.formats.pdf import PDFIUM
 
     case = load_case(_saved_case(folder))
-    write_report(case, folder / "report.pdf")
+    write_report(case, folder / "report.pdf", annex=True)
     with PDFIUM, pypdfium2.PdfDocument((folder / "report.pdf").read_bytes()) as document:
         pages = [page.get_textpage().get_text_range() for page in document]
     text = "".join("".join(pages).split())

@@ -1,31 +1,21 @@
 """The report."""
 
-from pathlib import Path
-
-from inksplit.basics import Progress
 from inksplit.engine.kind import is_begun
 from inksplit.gui.desk import Desk
 from inksplit.gui.parts import Command
-from inksplit.gui.tasks.exports import export
 
 
 def _report(desk: Desk) -> None:
-    case, sources = desk.session.case, desk.session.sources
+    from inksplit.gui.report_dialog import ReportDialog
 
-    def write(path: Path, progress: Progress) -> None:
-        from inksplit.engine.records import recorded
-        from inksplit.report.pdf import write_report
-
-        write_report(recorded(case, sources, progress), path, progress)
-
-    export(desk, "report", "-report.pdf", "PDF (*.pdf)", write)
+    ReportDialog(desk).open()
 
 
 COMMANDS = (
     Command(
         "report",
         "&Report…",
-        "Write the case's report as a PDF",
+        "Choose the analyses, see the report, and write it as a PDF",
         "File",
         30,
         _report,
