@@ -237,10 +237,10 @@ def _default(field: Field[Any]) -> object:
 
 def _essence(value: Any) -> object:
     """Without the fields that hold their defaults, so that a field added to the format alters no hash."""
-    if isinstance(value, tuple | list | np.ndarray):
-        return value.tolist() if isinstance(value, np.ndarray) else [_essence(each) for each in value]
-    if isinstance(value, int) or not is_dataclass(value):
-        return value
+    if isinstance(value, (tuple, list)):
+        return [each if type(each) is int else _essence(each) for each in value]
+    if not is_dataclass(value):
+        return value.tolist() if isinstance(value, np.ndarray) else value
     parts = ((each, _essence(getattr(value, each.name))) for each in fields(value))
     return {each.name: part for each, part in parts if part != _essence(_default(each))}
 

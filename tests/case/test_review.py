@@ -1,4 +1,5 @@
 import shutil
+import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -118,16 +119,39 @@ def test_a_changed_history_fails_and_saving_does_not_mend_it(sent, tamper, numbe
         api.comment(sent, words, name="Ben")
     rewrite(sent, lambda data: tamper(data["case"]["history"]))
     assert first_break(save_case(load_case(sent), sent).history) == number
-    assert f"before entry {number}" in failures(sent)[0] and main(["history", str(sent)]) == 1
+    assert f"from entry {number}" in failures(sent)[0] and main(["history", str(sent)]) == 1
     with pytest.raises(api.Refusal, match="cannot be signed off"):
         api.sign_off(sent, name="Cy")
+
+
+@pytest.mark.parametrize(
+    "tamper",
+    [
+        lambda history: history[-1].update(name="Somebody senior"),
+        lambda history: history.append(history[-1] | {"name": "Somebody senior", "link": None}),
+        lambda history: [entry.update(link=None) for entry in history],
+        list.clear,
+    ],
+)
+def test_no_sign_off_stands_in_an_altered_history(sent, tamper):
+    api.sign_off(sent, name="Ben")
+    rewrite(sent, lambda data: tamper(data["case"]["history"]))
+    found = api.verify(sent)
+    assert not found.passed and not found.review.sign_offs
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="it allows no such names")
+@pytest.mark.parametrize("name", ["a:b.png", "a\\b.png", " 筆 .png"])
+def test_an_exports_name_does_not_break_the_chain(tmp_path, scan, masks, name):
+    api.separate(scan, masks, tmp_path / name, method="density", save_case=tmp_path / "a.inksplit")
+    assert [check.passed for check in api.verify(tmp_path / "a.inksplit").checks] == [True] * 5
 
 
 def test_words_changed_outside_inksplit_fail_and_stay_noted(saved):
     rewrite(saved, lambda data: data["case"]["header"].update(opinion="Other"))
     assert "altered outside InkSplit" in failures(saved)[0]
     save_case(load_case(saved), saved)
-    assert "not as it was saved by Ana" in str(api.verify(saved).checks[-1])
+    assert "not as it was saved by Ana" in str(api.verify(saved).checks[-2])
 
 
 def test_no_command_replaces_a_review_or_edits_a_hand_over(saved, sent, scan, masks):

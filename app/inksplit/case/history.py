@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Literal
 
 from inksplit.case.evidence import Digest, Evidence, Id
@@ -56,7 +56,7 @@ class Entry:
 
     @property
     def file(self) -> str:
-        return PureWindowsPath(self.path).name
+        return self.path.replace("\\", "/").rpartition("/")[2]
 
     @property
     def when(self) -> str:

@@ -1,13 +1,14 @@
 """A case's fingerprint, and the state of its review. Both are worked out from the case, and never stored."""
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from typing import Literal
 
 from inksplit.basics import Refusal
 from inksplit.case import edits
 from inksplit.case.case import Case
 from inksplit.case.evidence import Digest, Id
-from inksplit.case.history import EVENTS, Entry, Event, chained, linked, now, placeless
+from inksplit.case.history import EVENTS, Entry, Event, chained, first_break, linked, now, placeless
 from inksplit.case.work import Analysis
 from inksplit.storage import digest_of
 
@@ -108,11 +109,16 @@ def sealed(case: Case, name: str, handing_over: bool = False) -> Case:
 
 
 def with_alteration_noted(case: Case) -> Case:
-    """Of a case just read. If its work is not what was saved, the history says so from now on."""
-    saved = last(case, "save", "hand-over")
-    if not saved or saved.fingerprint == fingerprint(case):
-        return case
-    return edits.with_entries(case, Entry(now(), "altered", f"not as it was saved {saved.signature}"))
+    """Of a saved case just read. If it is not as InkSplit wrote it, the history says so from now on."""
+    saved, faults = last(case, "save", "hand-over"), []
+    if saved and saved.fingerprint != fingerprint(case):
+        faults.append(f"its work is not as it was saved {saved.signature}")
+    if not saved or chained(case.history) < len(case.history):
+        faults.append("its history does not end as a saved one does")
+    if broken := first_break(case.history):  # which stays so, and is noted only once
+        words = f"its history breaks at or just before entry {broken}"
+        faults += [words] * all(entry.words != words for entry in case.history)
+    return edits.with_entries(case, *(Entry(now(), "altered", words) for words in faults))
 
 
 def reviewer(name: str) -> str:
@@ -142,7 +148,7 @@ def with_reviewers_copy(case: Case, analysis: Analysis, title: str, name: str) -
 class Review:
     state: Literal["none", "awaited", "signed", "void"]
     words: str  # one sentence
-    sign_offs: tuple[Entry, ...]  # those that stand: the case has the fingerprint that was signed
+    sign_offs: tuple[Entry, ...]  # those that stand: nothing has been changed, or found altered, since
     comments: tuple[Entry, ...]
     changed: bool = False  # since it was signed off or, failing that, handed over
 
@@ -151,7 +157,8 @@ def review_of(case: Case) -> Review:
     comments = tuple(entry for entry in case.history if entry.event == "comment")
     signed, sent = [entry for entry in case.history if entry.event == "sign-off"], last(case, "hand-over")
     current = fingerprint(case) if signed or sent else None
-    if standing := tuple(entry for entry in signed if entry.fingerprint == current):
+    trusted = takewhile(lambda entry: entry.event != "altered", reversed(case.history))
+    if standing := tuple(e for e in trusted if e.event == "sign-off" and e.fingerprint == current)[::-1]:
         words = f"Signed off {' and '.join(entry.signature for entry in standing)}, and unchanged since."
         return Review("signed", words, standing, comments)
     if signed:

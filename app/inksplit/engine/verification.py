@@ -143,15 +143,17 @@ def _check_file(export: Entry) -> Check:
 
 
 def _history(case: Case) -> Iterator[Check]:
+    """An alteration fails the file in which it is found, and a broken chain every later one too."""
+    altered = [entry for entry in case.history if entry.event == "altered"]
+    for entry in altered:
+        if entry.link:
+            yield Check("case file", None, f"was found {entry.signature} to have been altered: {entry.words}")
+        else:
+            yield Check("case file", False, f"was altered outside InkSplit: {entry.words}")
     if broken := first_break(case.history):
-        yield Check("history", False, f"was altered outside InkSplit, at or just before entry {broken}")
+        yield Check("history", False, f"cannot be relied on from entry {broken}, where its chain breaks")
     elif chained(case.history):
         yield Check("history", True, "each entry is chained to the one before")
-    for entry in case.history:
-        if entry.event == "altered" and entry.link:
-            yield Check("case file", None, f"was found {entry.signature} to be {entry.words}")
-        elif entry.event == "altered":
-            yield Check("case file", False, f"was altered outside InkSplit: it is {entry.words}")
 
 
 def _review(case: Case) -> Iterator[Check]:

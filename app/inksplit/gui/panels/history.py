@@ -16,7 +16,7 @@ NEWEST = 200  # entries in the panel; the full history has them all
 
 
 class ReviewBar(QToolBar):
-    """Shown once a case has been handed over or signed off."""
+    """Shown once a case has been handed over, signed off or found altered."""
 
     def __init__(self, desk: Desk) -> None:
         super().__init__("Review", movable=False)
@@ -24,7 +24,8 @@ class ReviewBar(QToolBar):
         self.setObjectName("review")
         self.toggleViewAction().setVisible(False)
         self.label = text()
-        self.label.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self.label.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.label.setFixedHeight(2 * self.fontMetrics().lineSpacing())
         self.addWidget(self.label)
         self.addWidget(button(desk.actions["comment"], wide=False))
         self._for_hand_over = [self.addWidget(button(desk.actions["review-copy"], wide=False))]
@@ -40,7 +41,7 @@ class ReviewBar(QToolBar):
 
     def _follow(self) -> None:
         self.lane.drop()
-        if self.session.is_open and last(case := self.session.case, "hand-over", "sign-off"):
+        if self.session.is_open and last(case := self.session.case, "hand-over", "sign-off", "altered"):
             self.lane.submit(lambda _: review_of(case), self._show)
         else:
             self.hide()
@@ -57,9 +58,11 @@ class ReviewBar(QToolBar):
             else "A reviewer's copy, which can be edited. "
         )
         comments = f" {len(review.comments)} comment{'s' * (len(review.comments) > 1)} in History."
+        altered = last(self.session.case, "altered") and review.state != "signed"
+        access += "This file was altered outside InkSplit; see History. " * bool(altered)
         self.label.setText(access + review.words + comments * bool(review.comments))
-        behind, words = {"signed": GOOD, "void": BAD}.get(review.state, DOUBTFUL)
-        self.label.setStyleSheet(f"padding: 3px 8px; background: {behind}; color: {words};")
+        behind, words = {"signed": GOOD, "void": BAD}.get(review.state, BAD if altered else DOUBTFUL)
+        self.label.setStyleSheet(f"padding: 0 8px; background: {behind}; color: {words};")
         for action in self._for_hand_over:
             action.setVisible(bool(sent))
         self.show()
