@@ -1,6 +1,7 @@
 """Libraries keep to one thread each, since InkSplit shares out the cores itself."""
 
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -25,4 +26,4 @@ def is_repeatable() -> bool:
     from threadpoolctl import threadpool_info
 
     threads = [library["num_threads"] for library in threadpool_info() if library["user_api"] == "blas"]
-    return min(threads, default=0) == 1
+    return sys.platform != "darwin" and min(threads, default=0) == 1  # there, NumPy's may be unlisted

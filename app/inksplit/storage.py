@@ -148,6 +148,7 @@ def claiming(folder: Path, stem: str, suffix: str) -> Iterator[Path]:
         name = path.name.casefold()
         with _writing(path), ExitStack() as claim:
             marker = DRAFT.format(hashlib.sha256(os.fsencode(name)).hexdigest()[:16])
+            remove_abandoned(folder / marker)
             try:
                 claim.enter_context(holding(folder / marker))
             except FileExistsError:

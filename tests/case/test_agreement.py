@@ -44,7 +44,8 @@ def round_some(pixels):
     pixels[np.random.default_rng(0).random(pixels.shape) < 0.002] += 1
 
 
-def test_only_another_computer_is_excused_rounding(case):
+def test_only_another_computer_is_excused_rounding(case, monkeypatch):
+    monkeypatch.setattr(module, "is_repeatable", lambda: True)
     assert (verdict(case, round_some), verdict(case, round_some, elsewhere=False)) == ("rounding", "changed")
 
 

@@ -14,6 +14,7 @@ from case.tampering import members_of, write_members
 from casework import labels_of, result_of
 from imaging.made import pdf, pdf_image
 from inksplit import api
+from inksplit.case import review
 from inksplit.case.case import Header
 from inksplit.case.file import load_case, save_case
 from inksplit.cli import main
@@ -61,6 +62,37 @@ def test_a_second_document_does_not_take_the_first_ones_number():
         ("Q1", "words"),
         ("", ""),
     ]
+
+
+def test_a_version_2_case_opens_whole_with_its_fingerprint_chain_and_sign_off():
+    case = load_case(FIXTURES / "case-version-2.inksplit")
+    shapes, calibrated, infrared, entries, unfinished, copy = case.analyses
+    page, state = case.pages[1], review.review_of(case)
+    assert review.grouped(review.fingerprint(case)) == "BA67 70A0 6553 177C EE6C 9D85 096C 491F"
+    assert review.history_words(case).endswith("link 12 is 38C4 879B 781D 6B43.") and len(case.history) == 12
+    assert (state.state, state.comments[0].subject, state.sign_offs[0].name) == (
+        "signed",
+        "Entries",
+        "Reviewer",
+    )
+    assert review.is_read_only(case, shapes) and not review.is_read_only(case, copy)
+    assert case.header == Header("2027/<2>", "Examiner", "Read it", "two\nlines", "Legible")
+    assert (page.annotations[0].text, page.orientation.turn, page.scale.ppi) == ("Here", 90, 300)
+    assert (page.captures[0].wavelength, page.captures[0].alignment.error, infrared.bands.captures) == (
+        850,
+        0.5,
+        (1,),
+    )
+    assert [counts(work) for work in case.works[:2]] == [[8581, 7737, 7277, 0], [7737, 7737, 7277, 0]]
+    assert calibrated.profile == api.load_profile(FIXTURES / "profile-version-1.json")
+    assert (entries.record.finding, unfinished.record, len(case.exhibits[0].panels)) == (
+        "inconclusive",
+        None,
+        3,
+    )
+    past = [entry.work for entry in case.history if entry.work]
+    assert [work.analysis.record.inputs == work.digest for work in (*case.works[:4], *past)] == [True] * 6
+    assert pages.legibility(api.pixels(result_of(FIXTURES / "case-version-2.inksplit"))) > 0.98
 
 
 @pytest.mark.parametrize("path", [SHAPES, KINDS])

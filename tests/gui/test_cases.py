@@ -233,3 +233,13 @@ def test_a_failed_autosave_is_tried_again(painted, monkeypatch):
     autosave.write()
     wait_for(autosave.path.exists)
     assert recovery.autosave_case is real and load_case(autosave.path).inks == painted.session.case.inks
+
+
+def test_recomputing_and_saving_keeps_each_old_record_once(user, talk, tmp_path):
+    old = load_case(
+        path := Path(shutil.copy(Path(__file__).parents[1] / "fixtures/case-version-1.inksplit", tmp_path))
+    )
+    user.open(path)
+    user.do("recompute", "save")
+    kept = [entry.work.analysis.record for entry in load_case(path).history if entry.event == "superseded"]
+    assert kept == [each.record for each in old.analyses if each.record]

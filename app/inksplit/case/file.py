@@ -216,7 +216,7 @@ def protect_work(path: Path, new: Case, pack: bool) -> None:
     by_hand = any(s.shape != "picture" for ink in old.inks for paint in ink.paint for s in paint.strokes)
     written = any(then not in ("", now) for then, now in zip(words(old), words(new)))
     more = len(old.analyses) > 1 or len(old.items) > len(new.items) or old.exhibits
-    noted = any(page.annotations or page.device for page in old.pages.values())
+    noted = any(page.annotations or page.device or page.orientation.words for page in old.pages.values())
     named = any(each.opinion or each.name not in ("", "Analysis 1") for each in old.analyses)
     if by_hand or written or more or noted or named or review.last(old, "comment", "sign-off"):
         raise Refusal(f"{path.name} holds work that saving there would lose; choose another name.")

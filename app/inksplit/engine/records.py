@@ -159,6 +159,17 @@ def recorded(case: Case, sources: Sources, progress: Progress = unwatched, saved
     return case
 
 
+def with_replaced_logged(saved: Case, case: Case) -> Case:
+    """The history gains the results that the case has lost since it was `saved`, unless it has them."""
+    kept = [
+        entry.work.analysis.record
+        for entry in case.history[len(saved.history) :]
+        if entry.work and entry.event == "superseded"
+    ]
+    analyses = tuple(each for each in saved.analyses if each.record not in kept)
+    return edits.with_superseded(replace(saved, analyses=analyses), case)
+
+
 def with_results_logged(case: Case) -> Case:
     """The history gains each recorded result that is not the last it holds for that analysis."""
     logged = {e.analysis: (e.sha256, e.words) for e in case.history if e.event == "result"}

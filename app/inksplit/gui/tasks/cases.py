@@ -10,10 +10,9 @@ from PySide6.QtWidgets import QMainWindow
 from inksplit.basics import Progress
 from inksplit.case import review
 from inksplit.case.case import Case
-from inksplit.case.edits import with_superseded
 from inksplit.case.file import SUFFIX, protect_packed, save_case
 from inksplit.case.locating import remove_abandoned_copies
-from inksplit.engine.records import recorded, with_results_logged
+from inksplit.engine.records import recorded, with_replaced_logged, with_results_logged
 from inksplit.gui import dialogs
 from inksplit.gui.state.session import Session
 from inksplit.gui.tasks.jobs import Jobs
@@ -100,7 +99,9 @@ class Cases(QObject):
                 protect(path, [own])
             if path != own:
                 protect_packed(path, before, pack)
-            case = recorded(with_superseded(last or before, before), sources, progress, last if own else None)
+            case = recorded(
+                with_replaced_logged(last or before, before), sources, progress, last if own else None
+            )
             return save_case(with_results_logged(case), path, pack, name)
 
         if not (saved := run_task(self.window, "Saving the case", job)):

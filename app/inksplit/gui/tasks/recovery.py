@@ -8,8 +8,8 @@ from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from inksplit.basics import Refusal
 from inksplit.case.case import Case
-from inksplit.case.edits import with_superseded
 from inksplit.case.file import autosave_case
+from inksplit.engine.records import with_replaced_logged
 from inksplit.gui.dialogs import settings
 from inksplit.gui.state.session import Session
 from inksplit.gui.tasks.worker import Latest
@@ -73,7 +73,7 @@ class Autosave(QObject):
 
             def job(_: object) -> bool:
                 try:
-                    autosave_case(with_superseded(before, case), self.path)
+                    autosave_case(with_replaced_logged(before, case), self.path)
                 except Refusal:
                     return False
                 return True
