@@ -14,7 +14,9 @@ from inksplit.basics import Refusal, unwatched
 from inksplit.case.file import load_case
 from inksplit.cli import main
 from inksplit.engine.bands import MOST_ANALYSED
-from inksplit.engine.reach import GROUND, LINE
+from inksplit.engine.painting import with_marks
+from inksplit.engine.reach import GROUND, LINE, require_reach
+from inksplit.imaging.marks import label_strokes
 from inksplit.imaging.read import read_scan
 from inksplit.storage import sha256
 from validation.simulation import captures as made
@@ -104,12 +106,26 @@ def test_where_a_capture_does_not_reach_nothing_is_analysed_and_the_result_is_ha
     assert set(np.unique(picture[:, 402:])) == HATCHING and len(np.unique(picture[:, :398])) > 50
 
 
+def painted(folder, labels):
+    found = opened(folder, "left.png")
+    return with_marks(found.case, found.analysis, 1, label_strokes(labels)).works[0], found.sources
+
+
+def test_an_ink_that_is_painted_only_beyond_a_capture_is_refused(folder):
+    labels = np.zeros((360, 700), np.uint8)
+    labels[85:105, 50:350], labels[20:70, 50:350], labels[130:190, 620:690] = 1, 2, 3
+    work, sources = painted(folder, labels)
+    require_reach(work, ["desired"], sources, unwatched)
+    with pytest.raises(Refusal, match="Undesired ink is painted only where a capture does not reach"):
+        require_reach(work, ["desired", "undesired"], sources, unwatched)
+
+
 def test_three_chosen_bands_are_a_page_with_even_paper(folder, page):
     three = opened(folder, "850nm.png", three=["blue", "850NM", "Red"]).source().three
     assert [band.name for band in three.bands] == ["Blue", "850nm", "Red"]
     pixels, bare = three.page.cut((0, 0, *three.size)), sum(coverage for coverage, _ in page) < 1e-3
     corner, middle = np.s_[3:20, 3:20], np.s_[90:105, 300:400]
-    assert abs(np.median(pixels[corner][bare[corner], 1]) - np.median(pixels[middle][bare[middle], 1])) < 12
+    assert abs(np.median(pixels[corner][bare[corner], 1]) - np.median(pixels[middle][bare[middle], 1])) < 5
     assert three.at(np.array([[30, 20]]))[0] == pytest.approx(pixels[20, 30], abs=3)
     with pytest.raises(Refusal, match="choose from Red, Green, Blue, 850nm"):
         opened(folder, "850nm.png", three=["red", "green", "infrared"])

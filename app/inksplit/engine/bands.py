@@ -5,19 +5,20 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
-import cv2
 import numpy as np
 
-from inksplit.basics import Array, Box, Colours, Image, Plane, Points, Values
+from inksplit.basics import Box, Colours, Image, Plane, Points, Values
 from inksplit.case.capture import Capture
 from inksplit.colour.table import full_scale, to_floats
 from inksplit.imaging.pyramid import Pyramid
 from inksplit.imaging.scan import Scan
 from inksplit.methods.alignment.transform import Alignment
 from inksplit.methods.alignment.warp import reach, warp, warp_at
+from inksplit.methods.paper import map_paper
 
 MOST_ANALYSED = 24  # captures; an ink's spectrum is smooth, so more are averaged with their neighbours
 DIM = 0.25  # of full scale: a picture that stays under it, as 12 bits in a 16-bit file do, is brightened
+WEIGHT = 100  # of paper that a capture shows nearby, against the mean of all its paper
 COLOURS = ("Red", "Green", "Blue")
 
 
@@ -157,22 +158,14 @@ class Stack:
         return np.hstack(values), np.logical_and.reduce(reached)
 
 
-def broad_paper(cells: Image, known: Plane) -> Image:
-    """The paper's colour at the scale of a lens's vignetting, carried on where `known` is false.
+def paper_of_bands(own: Image, further: Image, reached: Plane, cell: int) -> Image:
+    """The paper in the scan's `own` bands and in the `further` ones, from a page reduced `cell` times.
 
-    `cells` is a page reduced to a few hundred pixels. Paper is what lies near the median of each band, or,
-    after the first round, near the estimate so far; that is averaged by normalised convolution.
+    Captures read 0 where they do not reach. Their reach is therefore mapped as one more band, and dividing
+    by it carries their paper on beyond their edge, to its mean far away.
     """
-    paper = np.broadcast_to(np.median(cells[known if known.any() else ~known], axis=0), cells.shape)
-    side = max(known.shape) // 4 | 1
-
-    def spread(values: Array) -> Array:
-        return cv2.stackBlur(np.ascontiguousarray(values, np.float32), (side, side)).clip(0)
-
-    for _ in range(3):
-        off = abs(np.log((cells + 0.05) / (paper + 0.05))).max(2)
-        weight = known / (1 + (off / 0.05) ** 4)
-        support = spread(weight) + 1e-4
-        change = [spread(weight * band) for band in np.moveaxis(cells, 2, 0)]
-        paper = (np.dstack(change) + 1e-4 * paper) / support[..., None]
-    return np.maximum(paper, 1e-3).astype(np.float32)
+    channels, weight = own.shape[2], WEIGHT * reached[..., None].astype(np.float32)
+    mapped = map_paper(np.dstack([own, further * weight, weight]), cell, channels=channels).colours
+    sums, support = mapped[..., channels:-1], mapped[..., -1:]
+    mean = sums.mean((0, 1)) / support.mean()
+    return np.dstack([mapped[..., :channels], (sums + mean) / (support + 1)])

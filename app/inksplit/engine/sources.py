@@ -30,8 +30,8 @@ from inksplit.engine.bands import (
     Picture,
     Stack,
     binned,
-    broad_paper,
     layer_of,
+    paper_of_bands,
     picture_of,
     scan_bands,
 )
@@ -46,6 +46,7 @@ from inksplit.imaging.scan import Scan
 from inksplit.imaging.strips import cut
 from inksplit.memo import Memo
 from inksplit.methods.cleaning.steps import Cleaning
+from inksplit.methods.paper import cell_for
 from inksplit.profiles.cautions import profile_warnings
 from inksplit.profiles.profile import Profile
 
@@ -147,13 +148,13 @@ class Source:
 
     @cached_property
     def overview(self) -> Overview:
-        shrink = 2 ** (len(self.page.levels) - 1)
+        """Of a page with captures."""
+        assert self.stack
+        shrink = min(cell_for(self.size), 2 ** (len(self.page.levels) - 1))
         box = (0, 0, *self.page.size_at(shrink))
-        cells, reached = to_floats(self.page.cut(box, shrink)), np.ones(box[:1:-1], bool)
-        if self.stack:
-            further, reached = self.stack.read(box, shrink)
-            cells = np.concatenate([cells, further], axis=2)
-        return Overview(broad_paper(cells, reached), float(reached.mean()), shrink)
+        further, reached = self.stack.read(box, shrink)
+        paper = paper_of_bands(to_floats(self.page.cut(box, shrink)), further, reached, shrink)
+        return Overview(paper, float(reached.mean()), shrink)
 
     def paper_at(self, points: Points) -> Colours:
         """Every band's bare paper near these pixels, in the files' own colours."""
