@@ -13,7 +13,7 @@ from inksplit.case.capture import Bands
 from inksplit.case.case import Case, next_id
 from inksplit.case.evidence import Id
 from inksplit.case.work import Analysis, Work
-from inksplit.engine.reach import within_reach
+from inksplit.engine.reach import require_reach, within_reach
 from inksplit.engine.result import Result
 from inksplit.engine.sources import Sources
 from inksplit.methods.cleaning.steps import Cleaning
@@ -89,6 +89,7 @@ def evaluate(work: Work, sources: Sources, progress: Progress = unwatched) -> Re
         raise Refusal(f"There is no view called {analysis.view}; choose from {', '.join(kind.views)}.")
     if not kind.cleanable and analysis.cleaning != Cleaning():
         raise Refusal("This analysis's error rates hold only for a scan as it is; turn cleaning off.")
+    require_reach(work, [brush.role for brush in kind.brushes], sources, progress)
     return within_reach(kind.evaluate(work, sources, progress))
 
 
