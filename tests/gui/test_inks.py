@@ -9,9 +9,12 @@ from PySide6.QtGui import QIcon
 
 import pages
 from examiner import LEFT
+from inksplit import api
 from inksplit.case.file import load_case
 from inksplit.drawing.images import to_array
 from inksplit.gui.state.viewport import Viewport
+
+THIRD = np.s_[229:237, 30:330]
 
 
 def tick(user, qtbot, name, column):
@@ -22,6 +25,25 @@ def tick(user, qtbot, name, column):
         inks.viewport(), LEFT, pos=QPoint(inks.columnViewportPosition(column) + 9, box.center().y())
     )
     user.settle()
+
+
+def test_a_named_ink_is_removed_or_kept_with_one_click(user, talk, qtbot, tmp_path):
+    pixels = pages.page()
+    pixels[228:238] = (pixels[228:238] * np.array([0.95, 0.45, 0.6])).round()
+    user.open(pages.write(tmp_path / "three.tif", pixels))
+    for label, points in pages.STROKES:
+        user.stroke(label, points, pages.BRUSH)
+    talk.replies += ["Pink <line>"]
+    user.do("new-ink", "rename-ink")
+    user.window.workspace.width_box.setValue(5)
+    user.drag([(30, 232), (330, 232)])
+    assert np.abs(api.pixels(user.live.preview.result)[THIRD].mean((0, 1)) - pages.PAPER).max() < 8
+    assert "Pink <line>" in user.panels["Navigator"].tree.currentItem().text(0)
+    tick(user, qtbot, "Pink <line>", 1)
+    assert (
+        np.abs(api.pixels(user.live.preview.result)[THIRD].mean((0, 1)) - pixels[THIRD].mean((0, 1))).max()
+        < 8
+    )
 
 
 def test_an_ink_is_painted_once_and_used_in_another_analysis(painted, qtbot):
