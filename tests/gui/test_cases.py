@@ -136,8 +136,10 @@ def test_a_sample_opens_ready_painted_and_is_never_saved_over(user, qtbot, name)
 
 def test_plots_an_exhibit_and_a_batch_are_written_and_logged(painted, talk, tmp_path, scan):
     names = [tmp_path / name for name in ("features.png", "cube.png", "exhibit.png")]
-    talk.replies += [*names[:2], "Caption", names[2], [scan], tmp_path / "batch"]
-    painted.do("export-features", "export-cube", "exhibit", "batch")
+    talk.replies += [*names, [scan], tmp_path / "batch"]
+    painted.do("export-features", "export-cube")
+    written(painted, "exhibit")
+    painted.do("batch")
     logged = [Path(export.path) for export in painted.session.case.exports]
     assert logged == [*names, tmp_path / "batch/manifest.json"]
     assert all(path.stat().st_size > 10_000 for path in names) and "1 of 1 pages" in table(painted).words

@@ -6,8 +6,7 @@ from report.previews import click, opened, settled
 from report.reported import texts
 
 
-def test_choices_are_previewed_written_and_remembered(painted, talk, tmp_path, qtbot, monkeypatch):
-    monkeypatch.setenv("INKSPLIT_HOME", str(tmp_path / "home"))
+def test_choices_are_previewed_written_and_remembered(painted, talk, tmp_path, qtbot):
     Image.new("RGB", (40, 20), "navy").save(tmp_path / "logo.png")
     dialog = opened(painted, "report")
     pages = len(dialog.preview.pages.images)

@@ -1,4 +1,6 @@
 import json
+import re
+from dataclasses import replace
 
 import cv2
 import numpy as np
@@ -6,15 +8,17 @@ import pytest
 from PIL import Image
 
 from casework import result_of
-from inksplit import api
+from inksplit import api, cli
 from inksplit.basics import Refusal, unwatched
-from inksplit.case.file import load_case
+from inksplit.case import edits
+from inksplit.case.bench import Annotation, Orientation
+from inksplit.case.file import load_case, save_case
 from inksplit.imaging.read import read_scan
 from inksplit.imaging.strips import cut
-from inksplit.report import exhibit
+from inksplit.report import Exhibit, Panel, exhibit
 from inksplit.report.pictures import frame
 from inksplit.storage import sha256
-from report.reported import page, saved
+from report.reported import BLUE, PAPER, RED, analysis, page, pictures, saved, texts
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -88,3 +92,57 @@ def test_reduction_averages_whole_blocks_across_strips(tmp_path):
     means = padded.reshape(234, 3, 334, 3, 3).mean((1, 3))
     assert np.abs(shown.reduced(lambda box: cut(pixels, box)) - means).max() <= 0.5
     assert "3 × 3" in shown.words
+
+
+def designed(path, *panels, **fields):
+    case = load_case(path)
+    save_case(replace(case, exhibits=(Exhibit(1, "Figure A", panels, **fields),)), path)
+    return path
+
+
+def test_a_saved_exhibit_is_written_by_its_title_as_a_pdf(tmp_path):
+    inset = Panel(1, 1, region=(100, 20, 300, 120), caption="Close <up>", inset=(180, 50, 220, 70))
+    case = designed(saved(tmp_path), Panel(1, scale_bar=False), inset, caption="Below.")
+    assert cli.main(["exhibit", str(case), "-o", str(tmp_path / "e.pdf"), "--design", "Figure A"]) == 0
+    (text,) = texts(tmp_path / "e.pdf")
+    wanted = ["Figure A", "(a) ORIGINAL", "(b) ENHANCED", "Close <up>", "Below.", "4.0 times", "5 mm", "1 mm"]
+    assert [each for each in [*wanted, sha256(tmp_path / "scan.png")] if each not in text] == []
+    whole, _, enlarged = pictures(tmp_path / "e.pdf")
+    assert np.array_equal(whole, page())
+    assert np.array_equal(enlarged, api.pixels(result_of(case))[50:70, 180:220])
+    with pytest.raises(Refusal, match="from: 1, Figure A"):
+        exhibit(case, tmp_path / "e.png", design="B")
+    with pytest.raises(Refusal, match="its own panels"):
+        exhibit(case, tmp_path / "e.png", design="1", page=1)
+    with pytest.raises(Refusal, match="no longer in the case"):
+        exhibit(case, tmp_path / "e.png", design=Exhibit(1, "", (Panel(1, 7),)))
+
+
+def test_a_finding_is_never_shown_without_where_its_entries_were_painted(tmp_path):
+    case, out = saved(tmp_path, analysis((PAPER, BLUE, RED), kind="compare")), tmp_path / "e.pdf"
+    exhibit(case, out)
+    assert re.search("painted areas outlined.* Entry A Entry B", texts(out)[0])
+    exhibit(case, out, design=Exhibit(1, "", (Panel(1, 1, region=(0, 0, 150, 200)),)))
+    assert re.search(r"ENHANCED.* Entry A \d+ mm.*Paint for Entry B lies outside", texts(out)[0])
+
+
+def test_a_turned_page_keeps_its_pixels_its_annotations_and_its_scale(tmp_path):
+    path = saved(tmp_path, dpi=(254, 508))
+    case, arrow = load_case(path), Annotation("arrow", ((40, 150), (120, 150)))
+    turned = replace(case.pages[1], orientation=Orientation(90), annotations=(arrow,))
+    save_case(edits.with_page(case, turned), path)
+    exhibit(path, tmp_path / "e.png")
+    sheet, told, across = opened(tmp_path / "e.png")
+    assert np.array_equal(cut(sheet, told["exhibit"]["original_at"])[::2, ::2], np.rot90(page(), -1))
+    assert cut(sheet, told["exhibit"]["enhanced_at"])[2 * 80, 2 * 50].tolist() == [0xD7, 0x19, 0x1C]
+    assert across == pytest.approx(2 * 508, abs=0.1)
+
+
+def test_panels_at_two_magnifications_give_the_file_no_resolution(tmp_path):
+    exhibit(
+        saved(tmp_path),
+        tmp_path / "e.png",
+        design=Exhibit(1, "", (Panel(1), Panel(1, region=(0, 0, 70, 50)))),
+    )
+    with Image.open(tmp_path / "e.png") as image:
+        assert "dpi" not in image.info

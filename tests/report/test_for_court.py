@@ -94,8 +94,7 @@ def test_pictures_are_turned_as_the_page_is_and_annotated(tmp_path):
     assert re.search("10.00 mm.*Shown turned 90° clockwise", " ".join(texts(pdf)))
 
 
-def test_the_command_remembers_the_stationery_when_asked(tmp_path, monkeypatch):
-    monkeypatch.setenv("INKSPLIT_HOME", str(tmp_path / "home"))
+def test_the_command_remembers_the_stationery_when_asked(tmp_path):
     Image.new("RGBA", (1200, 300), (0, 0, 255, 0)).save(tmp_path / "logo.png")
     run = ["report", str(saved(tmp_path)), "-o", str(tmp_path / "r.pdf")]
     given = ["--laboratory", "Ink Lab", "--address", "1 High St", "--logo", str(tmp_path / "logo.png")]

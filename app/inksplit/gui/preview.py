@@ -15,6 +15,8 @@ from PySide6.QtWidgets import (
 )
 
 from inksplit.basics import Progress, Refusal
+from inksplit.gui.desk import Desk
+from inksplit.gui.tasks.exports import Writer, export
 from inksplit.gui.tasks.worker import Latest
 from inksplit.gui.widgets import PROBLEM, described, text
 
@@ -124,6 +126,14 @@ def push_button(words: str, tip: str, pressed: Callable[[], object]) -> QPushBut
     button = described(QPushButton(words, autoDefault=False), words, tip)
     button.clicked.connect(lambda: pressed())
     return button
+
+
+def exported_from(dialog: QDialog, desk: Desk, kind: str, filters: str, write: Writer) -> None:
+    """Ask where the file goes. Unless that is cancelled, the dialog closes and the window shows the job."""
+    running = list(desk.jobs.meters)
+    export(desk, kind, f"-{kind}.pdf", filters, write)
+    if any(job not in running for job in desk.jobs.meters):
+        dialog.accept()
 
 
 def side_by_side(dialog: QDialog, controls: QWidget, preview: Preview, write: QPushButton) -> None:

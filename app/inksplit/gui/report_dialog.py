@@ -20,8 +20,7 @@ from inksplit.case.review import fingerprint
 from inksplit.engine.kind import title_of
 from inksplit.gui import dialogs
 from inksplit.gui.desk import Desk
-from inksplit.gui.preview import Job, Pages, Preview, push_button, side_by_side
-from inksplit.gui.tasks.exports import export
+from inksplit.gui.preview import Job, Pages, Preview, exported_from, push_button, side_by_side
 from inksplit.gui.tasks.worker import run_task
 from inksplit.gui.widgets import PROBLEM, Choice, described, form, plain_tip, row, text
 from inksplit.report.choices import PAPERS, Choices, Laboratory, Stationery, read_logo, remember, remembered
@@ -130,13 +129,10 @@ class ReportDialog(QDialog):
         return job
 
     def _write(self) -> None:
-        draft, choices, jobs = self._draft, self.choices, self.desk.jobs.meters
-        running = list(jobs)
-        export(
-            self.desk, "report", "-report.pdf", "PDF (*.pdf)", lambda to, told: draft.write(to, choices, told)
+        draft, choices = self._draft, self.choices
+        exported_from(
+            self, self.desk, "report", "PDF (*.pdf)", lambda to, told: draft.write(to, choices, told)
         )
-        if any(job not in running for job in jobs):  # it was not cancelled
-            self.accept()
 
     def done(self, result: int) -> None:
         if self.choices.stationery != self._usual:

@@ -3,25 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 from inksplit.api.cases import finished_work
 from inksplit.basics import Box, File, Progress, Refusal, unwatched
 from inksplit.case.case import Case
 from inksplit.case.evidence import Id
+from inksplit.case.exhibit import Exhibit, Panel
 from inksplit.case.file import load_case
-from inksplit.case.locating import protect_case
 from inksplit.engine.kind import evaluate, title_of
 from inksplit.engine.sources import Sources
-from inksplit.imaging.scan import on_page
-from inksplit.imaging.write import check_suffix
 from inksplit.repeatable import repeatable
-from inksplit.report.checks import confirm, confirm_evidence
+from inksplit.report.checks import confirm_evidence
 from inksplit.report.choices import Choices, Laboratory, Stationery, read_logo, remembered
-from inksplit.report.exhibit import write_exhibit
+from inksplit.report.exhibit import Exhibits, usual_panels
 from inksplit.report.pdf import Draft, reportable
 from inksplit.storage import protect
 
-__all__ = ["Laboratory", "exhibit", "read_logo", "report"]
+__all__ = ["Exhibit", "Laboratory", "Panel", "exhibit", "read_logo", "report"]
 
 
 def _chosen(case: Case, names: Sequence[str | int]) -> frozenset[Id]:
@@ -57,6 +56,16 @@ def report(
     Draft(opened, Sources()).write(Path(output), choices, progress)
 
 
+def _saved(case: Case, name: str) -> Exhibit:
+    found = [each for each in case.exhibits if each.title == name]
+    found = found or [each for place, each in enumerate(case.exhibits, 1) if str(place) == name]
+    if len(found) != 1:
+        known = "; ".join(f"{place}, {each.title}" for place, each in enumerate(case.exhibits, 1))
+        remedy = f"give a title or a number from: {known}" if known else "design one in the window"
+        raise Refusal(f"The case has {'more than one' if found else 'no'} exhibit called {name}; {remedy}.")
+    return found[0]
+
+
 @repeatable()
 def exhibit(
     case: File,
@@ -66,16 +75,26 @@ def exhibit(
     page: int | None = None,
     region: Box | None = None,
     caption: str = "",
+    design: str | Exhibit | None = None,
+    paper: str | None = None,
 ) -> None:
-    """Write a captioned before-and-after picture of a `region`, or else of the analysis's own crop."""
-    path, opened = Path(output), load_case(Path(case))
+    """Write an exhibit as a picture or a PDF.
+
+    `design` is an Exhibit, or the title of one saved in the case. Without it, the exhibit shows one analysis
+    before and after, in a `region` or else in its own crop.
+    """
+    path, opened, sources = Path(output), load_case(Path(case)), Sources()
     protect(path, [Path(case)])
-    protect_case(path, opened)
-    check_suffix(path)
-    work = finished_work(opened, analysis, page)
-    confirm_evidence(work.page.files, opened)
-    result = evaluate(work, Sources())
-    crop = on_page(region or work.analysis.crop, result.source.scan)
-    caption = " ".join(filter(None, [caption, confirm(result, unwatched)]))
-    cropped = replace(work, analysis=replace(work.analysis, crop=crop))
-    write_exhibit(replace(result, work=cropped), opened, path, caption)
+    if design is None:
+        work = finished_work(opened, analysis, page)
+        confirm_evidence(work.page.files, opened)
+        is_finding = bool(evaluate(work, sources).statement)
+        box = cast(Box, tuple(region)) if region else work.analysis.crop
+        design = Exhibit(1, "", usual_panels(work, is_finding, box))
+    elif analysis or page or region:
+        raise Refusal("A saved exhibit has its own panels; leave out the analysis, the page and the region.")
+    chosen = _saved(opened, design) if isinstance(design, str) else design
+    stationery = Stationery(paper=paper or remembered().paper)
+    Exhibits(opened, sources).write(
+        replace(chosen, caption=caption or chosen.caption), path, stationery.paper
+    )

@@ -4,14 +4,13 @@ from dataclasses import dataclass, replace
 
 from inksplit.case.evidence import Id
 from inksplit.case.work import Levels, Work
-from inksplit.engine.captures import capture_in_words
 from inksplit.engine.result import Result
 from inksplit.report.blocks import Block, Table, Text
+from inksplit.report.captures import captures_used
 from inksplit.report.figures import Figures
 from inksplit.report.items import facts_of
 from inksplit.report.section import Method, Part, section_of
 
-MOST_LISTED = 24  # captures; the case file has the alignment of every one
 IN_ANNEX = 0.25  # of the pixels that a picture of the findings may have
 
 
@@ -33,7 +32,7 @@ def _findings(figures: Figures, remark: str) -> list[Block]:
     blocks: list[Block] = [Text(said, "strong") for said in (result.statement, remark) if said]
     blocks += [
         figures.before_and_after(),
-        *figures.captures(),
+        *captures_used(figures),
         *section_of(result.analysis.kind).findings(figures),
     ]
     if opinion := result.analysis.opinion.strip():
@@ -46,7 +45,6 @@ def _steps(result: Result) -> Table:
     analysis, levels, source = result.analysis, result.analysis.levels, result.source
     rows: list[tuple[str, str | Text]] = [("Cleaning", step) for step in source.cleaned]
     rows += [("Calibration", source.profile.name)] if source.profile else []
-    rows += [(each.name, capture_in_words(each)) for each in source.captures[:MOST_LISTED]]
     if levels != Levels():
         formula = (
             f"Each value v became (v − {levels.black:g}) / ({levels.white:g} − {levels.black:g}), "

@@ -12,7 +12,6 @@ from inksplit.case.page import Page
 from inksplit.drawing import overlays
 from inksplit.drawing.overlays import Tint
 from inksplit.drawing.style import BLIND
-from inksplit.engine.captures import capture_in_words
 from inksplit.engine.glance import Glance
 from inksplit.engine.kind import kind_of
 from inksplit.engine.result import Result
@@ -24,7 +23,6 @@ from inksplit.report.pictures import Frame, Picture, Render, as_scanned, frame
 
 MOST_PIXELS = 3_000_000  # in a picture
 OVERLAID, LOCATOR = 700_000, 60_000  # pixels; hatching any finer would not print
-MOST_CAPTURES = 3  # that are pictured for one analysis
 HUES = {
     "#009E73": "green",
     "#0072B2": "blue",
@@ -110,18 +108,6 @@ class Figures:
         for colour, width in ((255, 255, 255), 5), (overlays.rgb(BLIND).tolist(), 2):
             cv2.rectangle(rgb, (left, top), (right, bottom), colour, width)
         return page.picture(rgb)
-
-    def captures(self) -> list[Figure]:
-        """The further captures that the analysis used, each in its place on the page."""
-        if not (used := self.result.source.captures):
-            return []
-        places = np.linspace(0, len(used) - 1, min(len(used), MOST_CAPTURES)).round().astype(int)
-        chosen, shown = [used[place] for place in places], self.frame(self.box, min(OVERLAID, self.most / 2))
-        layers = (self.sources.layer(self.result.work.page, each, self.progress) for each in chosen)
-        panels = [(f"CAPTURE: {each.name}", shown.capture(layer)) for each, layer in zip(chosen, layers)]
-        some = f"{len(chosen)} of the {len(used)} further captures used. " * (len(chosen) < len(used))
-        said = " ".join(f"{each.name}: {capture_in_words(each)}" for each in chosen)
-        return [Figure(panels, f"{some}{said} {shown.words}", 220)]
 
     def painted(self, step: int = 0, glance: Glance | None = None, page: Render | None = None) -> Figure:
         """Where one step's inks were painted: on the original, or on the `page` that the step is given."""

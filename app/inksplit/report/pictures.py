@@ -9,16 +9,16 @@ from weakref import WeakValueDictionary
 import cv2
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QImage, QPainter, QTransform
+from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QTransform
 
 from inksplit.basics import Array, Box, Progress
-from inksplit.case.bench import LONGEST_TEXT, Annotation, Orientation
+from inksplit.case.bench import LONGEST_TEXT, Annotation, Orientation, Point
 from inksplit.case.page import Page
-from inksplit.drawing.bench import oriented, paint_annotations
+from inksplit.drawing.bench import oriented, paint_annotations, plate_of
 from inksplit.drawing.images import to_image
 from inksplit.engine.bands import Layer
 from inksplit.engine.capture_views import draw_capture
-from inksplit.engine.measuring import MM_AN_INCH, known_resolution, outline, scale_bar
+from inksplit.engine.measuring import MM_AN_INCH, caption, known_resolution, outline, scale_bar
 from inksplit.engine.result import Result
 from inksplit.engine.screen import viewer
 from inksplit.imaging.formats.page import Dpi
@@ -50,11 +50,31 @@ class Picture:
         for top, band in self.bands.items():
             painter.drawImage(QRectF(rect.x(), rect.y() + top * row, rect.width(), band.height() * row), band)
             time.sleep(0.001)  # gives the window its turn
-        onto = self.onto(rect)
+        if self.annotations:
+            self._annotate(painter, rect)
+
+    def _annotate(self, painter: QPainter, rect: QRectF) -> None:
+        """Words that the edge would cut, and so perhaps falsify, are drawn again inside it."""
+        onto, metrics = self.onto(rect), QFontMetricsF(painter.font(), painter.device())
+
+        def place(point: Point) -> QPointF:
+            return onto.map(QPointF(*point))
+
         painter.save()
         painter.setClipRect(rect)
-        paint_annotations(painter, self.annotations, self.dpi, lambda point: onto.map(QPointF(*point)))
+        paint_annotations(painter, self.annotations, self.dpi, place)
+        for each in self.annotations:
+            if not ((plate := plate_of(each, self.dpi, place, metrics)).isEmpty() or rect.contains(plate)):
+                centre, words = moved_inside(plate, rect).center(), caption(each, self.dpi)[:LONGEST_TEXT]
+                label = Annotation("label", ((centre.x(), centre.y()),), words)
+                paint_annotations(painter, [label], None, lambda point: QPointF(*point))
         painter.restore()
+
+
+def moved_inside(rect: QRectF, room: QRectF) -> QRectF:
+    left = max(min(rect.left(), room.right() - rect.width()), room.left())
+    top = max(min(rect.top(), room.bottom() - rect.height()), room.top())
+    return QRectF(left, top, rect.width(), rect.height())
 
 
 # While one is in use it is given again, and a PDF then stores it once for all the analyses that show it.
@@ -115,7 +135,7 @@ class Frame:
         return replace(picture, annotations=shown)
 
     def capture(self, layer: Layer) -> Picture:
-        draw = draw_capture(layer)
+        draw = draw_capture(layer, stretched=True)
         return self.picture(self.reduced(lambda box: draw(box, 1)))
 
     def original(self) -> Picture:

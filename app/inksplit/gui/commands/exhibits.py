@@ -1,38 +1,25 @@
 """Exhibits."""
 
-from pathlib import Path
-
-from inksplit.basics import Progress
-from inksplit.engine.kind import title_of
-from inksplit.gui import dialogs
 from inksplit.gui.desk import Desk
 from inksplit.gui.parts import Command
-from inksplit.gui.tasks.exports import evaluation, export, has_result
 
 
 def _exhibit(desk: Desk) -> None:
-    evaluated, session, case = evaluation(desk), desk.session, desk.session.case
-    region = "the cropped region" if session.analysis.crop else "the whole page (the Crop tool picks a part)"
-    caption = dialogs.ask_text(desk.window, "Exhibit", f"Caption for {region}:", title_of(session.work))
+    from inksplit.gui.designer.dialog import Designer
 
-    def write(path: Path, progress: Progress) -> None:
-        from inksplit.report.exhibit import write_exhibit
-
-        write_exhibit(evaluated(progress), case, path, caption or "", progress)
-
-    if caption is not None:
-        export(desk, "exhibit", "-exhibit.tif", dialogs.PICTURES, write)
+    Designer(desk).open()
 
 
 COMMANDS = (
     Command(
         "exhibit",
-        "E&xhibit…",
-        "Write a captioned before-and-after picture of the crop",
+        "E&xhibits…",
+        "Design captioned panels for the court, and export them as a PDF or a picture",
         "File",
         21,
         _exhibit,
         "Ctrl+Shift+E",
-        has_result,
+        icon="M3 5h8v9H3zM13 5h8v9h-8zM3 18h18",
+        bar=("top", 61.5),
     ),
 )

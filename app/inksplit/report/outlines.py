@@ -1,0 +1,90 @@
+"""Named outlines round an analysis's painted inks, which show what was examined and hide none of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+
+from inksplit.basics import Size
+from inksplit.case.page import Page
+from inksplit.case.work import Ink, Work
+from inksplit.engine.kind import kind_of
+from inksplit.engine.sources import mask_of
+from inksplit.imaging.marks import TILE, Mask
+from inksplit.report.lettering import legible, shortened
+from inksplit.report.pictures import moved_inside
+
+TRACED = 1500  # pixels along the longer side of the copy of a page that is traced, at most
+CLEARANCE, JOINED = 2, 12  # in those pixels: round the paint, and the widest gap that one outline spans
+
+
+@dataclass(frozen=True)
+class Outline:
+    name: str
+    colour: str
+    loops: list[QPolygonF]  # on the page
+
+
+def inks_on(work: Work, page: Page) -> dict[str, Ink]:
+    """The inks painted on a page, bar the paper. A name begins with its brush's, which findings use."""
+    kind, inks, named = kind_of(work.analysis.kind), {ink.id: ink for ink in work.inks}, {}
+    for use in work.analysis.uses:
+        brush, ink = kind.brush(use.role), inks[use.ink]
+        if brush and use.role != "paper" and ink.on(page.id):
+            named[ink.name if ink.name.startswith(brush.name) else f"{brush.name}: {ink.name}"] = ink
+    return named
+
+
+def _loops(mask: Mask) -> list[QPolygonF]:
+    shrink = min(1 << ((max(mask.size) - 1) // TRACED).bit_length(), TILE)
+    paint = np.zeros([-(-side // shrink) for side in mask.size[::-1]], np.uint8)
+    paint[tuple((mask.points(TRACED**2) // shrink).T[::-1])] = 1  # so that no thin stroke is missed
+
+    def disc(radius: int) -> np.ndarray:
+        return cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * radius + 1,) * 2)
+
+    around = cv2.morphologyEx(cv2.dilate(paint, disc(CLEARANCE)), cv2.MORPH_CLOSE, disc(JOINED // 2))
+    contours, _ = cv2.findContours(around, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)
+    return [
+        QPolygonF([QPointF(x, y) for x, y in ((each[:, 0] + 0.5) * shrink).tolist()]) for each in contours
+    ]
+
+
+def outlines(work: Work, page: Page, size: Size) -> list[Outline]:
+    masks = ((name, ink, mask_of([ink], page, size)) for name, ink in inks_on(work, page).items())
+    return [Outline(name, ink.colour, _loops(mask)) for name, ink, mask in masks if mask]
+
+
+def paint_outlines(painter: QPainter, drawn: Sequence[Outline], onto: QTransform, rect: QRectF) -> None:
+    """Each is named above its largest part, or below if another's name is there. Sizes follow the font."""
+    metrics = QFontMetricsF(painter.font())
+    line, tags = metrics.height(), list[tuple[QRectF, str, str]]()
+    painter.save()
+    painter.setClipRect(rect)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    for outline in drawn:
+        path, loops = QPainterPath(), [onto.map(loop) for loop in outline.loops]
+        for loop in loops:
+            path.addPolygon(loop)
+            path.closeSubpath()
+        for colour, width in ("white", line / 5), (outline.colour, line / 9):
+            painter.strokePath(path, QPen(QColor(colour), width, j=Qt.PenJoinStyle.RoundJoin))
+        part = max((loop.boundingRect() & rect for loop in loops), key=lambda r: r.width() * r.height())
+        if not part.isEmpty():
+            name = legible(shortened(outline.name, 40))
+            above = QRectF(part.left(), part.top() - line, metrics.horizontalAdvance(name) + line / 2, line)
+            places = [moved_inside(above.translated(0, by), rect) for by in (0, part.height() + line, -line)]
+            free = (
+                p for p in places if not any(p.intersects(tag) for tag, *_ in tags) and not p.intersects(part)
+            )
+            tags.append((next(free, places[0]), name, outline.colour))
+    for tag, name, colour in tags:
+        painter.fillRect(tag, QColor(colour))
+        painter.setPen(
+            QColor("black" if QColor(colour).convertTo(QColor.Spec.Rgb).greenF() > 0.5 else "white")
+        )
+        painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, name)
+    painter.restore()
