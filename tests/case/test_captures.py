@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pypdfium2 as pdfium
 import pytest
 import tifffile
 from PIL import Image
@@ -12,11 +13,10 @@ from inksplit import api
 from inksplit.api.reading import open_scan
 from inksplit.basics import Refusal, unwatched
 from inksplit.case.file import load_case
+from inksplit.case.samples import sample_case
 from inksplit.cli import main
 from inksplit.engine.bands import MOST_ANALYSED
-from inksplit.engine.painting import with_marks
-from inksplit.engine.reach import GROUND, LINE, require_reach
-from inksplit.imaging.marks import label_strokes
+from inksplit.engine.reach import GROUND, LINE
 from inksplit.imaging.read import read_scan
 from inksplit.storage import sha256
 from validation.simulation import captures as made
@@ -106,18 +106,11 @@ def test_where_a_capture_does_not_reach_nothing_is_analysed_and_the_result_is_ha
     assert set(np.unique(picture[:, 402:])) == HATCHING and len(np.unique(picture[:, :398])) > 50
 
 
-def painted(folder, labels):
-    found = opened(folder, "left.png")
-    return with_marks(found.case, found.analysis, 1, label_strokes(labels)).works[0], found.sources
-
-
 def test_an_ink_that_is_painted_only_beyond_a_capture_is_refused(folder):
     labels = np.zeros((360, 700), np.uint8)
     labels[85:105, 50:350], labels[20:70, 50:350], labels[130:190, 620:690] = 1, 2, 3
-    work, sources = painted(folder, labels)
-    require_reach(work, ["desired"], sources, unwatched)
     with pytest.raises(Refusal, match="Undesired ink is painted only where a capture does not reach"):
-        require_reach(work, ["desired", "undesired"], sources, unwatched)
+        api.separate(folder / "scan.png", labels, captures=[folder / "left.png"])
 
 
 def test_three_chosen_bands_are_a_page_with_even_paper(folder, page):
@@ -171,3 +164,12 @@ def test_a_cube_is_binned_and_both_its_files_are_packed_and_verified(folder, pag
     case = load_case(tmp_path / "a.inksplit")
     assert [file.name for file in case.evidence] == ["scan.png", "c.img", "c.hdr"]
     assert len(case.pages[1].captures) == 50 and api.verify(tmp_path / "a.inksplit").passed
+
+
+def test_the_report_shows_the_capture_with_its_hash_and_error(qapp, tmp_path):
+    assert main(["report", str(sample_case("black")), "-o", str(tmp_path / "r.pdf")]) == 0
+    with pdfium.PdfDocument(tmp_path / "r.pdf") as report:
+        words = "".join("".join(page.get_textpage().get_text_range().split()) for page in report)
+    (capture,) = load_case(sample_case("black")).pages[1].captures
+    assert capture.evidence.sha256 in words and "CAPTURE:850nm" in words
+    assert f"within{capture.alignment.error:.2f}px" in words
