@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QInputDialog
 
 import pages
 from examiner import LEFT, drag, wait_for
+from inksplit import api
 from inksplit.case.bench import Annotation, Orientation
 from inksplit.case.file import load_case
 from inksplit.drawing.bench import oriented
@@ -29,7 +30,7 @@ def typing(monkeypatch, number):
 
 def at_actual_size(user):
     """The page's pixels as the screen shows them."""
-    viewport = Viewport(1, 0, 0, user.session.page.orientation)
+    viewport = Viewport(1, 0, 0, user.display.orientation)
     left, top, right, bottom = viewport.on_pane((0, 0, 360, 240)).astype(int)
     user.display.move_to(viewport.panned((200 - left, 60 - top)))
     user.settle()
@@ -115,6 +116,15 @@ def test_an_annotation_is_drawn_moved_reshaped_worded_and_deleted(painted, talk,
     assert not painted.session.page.annotations and painted.painted() == {1, 2, 3}
     painted.do("undo")
     assert painted.session.page.annotations == (arrow,)
+
+
+def test_a_reviewer_turns_and_measures_a_hand_over_without_changing_it(user, scan, masks, tmp_path):
+    api.separate(scan, masks, method="density", save_case=tmp_path / "a.inksplit", pack=True)
+    user.open(tmp_path / "a.inksplit")
+    user.do("original", "marks", "turn-left", "invert", "length")
+    assert np.array_equal(at_actual_size(user), 255 - np.rot90(pages.page()))
+    user.drag([(20, 50), (320, 50)])
+    assert "25.40 mm" in user.window.statusBar().currentMessage() and not user.session.unsaved
 
 
 def test_a_second_page_beside_the_first_follows_the_case_and_cannot_be_painted(painted, talk, tmp_path):

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMainWindow
 
+from inksplit.case.bench import Orientation
 from inksplit.engine.measuring import Dpi, known_resolution
 from inksplit.gui.state.display import Display
 from inksplit.gui.state.hand import Hand
@@ -30,6 +31,13 @@ class Desk:
     def dpi(self) -> Dpi:
         """Of the open page, if anything can be measured by it."""
         return known_resolution(self.session.page, self.session.scan)
+
+    def orient(self, orientation: Orientation) -> None:
+        """A reviewer may turn the page to look at it, although the case will not keep that."""
+        if self.session.locked:
+            self.display.turn_to(orientation)
+        else:
+            self.session.change_page(orientation=orientation)
 
     def say(self, words: str) -> None:
         self.window.statusBar().showMessage(words, 8000)

@@ -34,7 +34,7 @@ def captions(live: Live, look: Look) -> tuple[str, str]:
         original = look.stand_in.caption
     elif live.prepared and live.prepared.source.profile:
         original += ", uncorrected" if look.uncorrected else ", calibrated"
-    words = live.session.page.orientation.words
+    words = live.display.orientation.words
     turned = f" ({words})" * bool(words)
     return original + turned, f"Enhanced: {result.title}{turned}" if result else ""
 
@@ -91,7 +91,7 @@ class Layers:
         if not page:
             self._page, self._paint, self._glance, self._preview = None, {}, None, None
             return changed
-        original, inverted = page.source.original, live.session.page.orientation.inverted
+        original, inverted = page.source.original, live.display.orientation.inverted
         redrawn, self._inverted = turned or inverted != self._inverted, inverted
         restyled, plain = redrawn or look != self._look, _shown(partial(draw_original, page, look), inverted)
         glance = live.glance if look.counted else None

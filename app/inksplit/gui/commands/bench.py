@@ -22,13 +22,13 @@ USUAL_PPI = 600
 
 
 def _orienting(change: Callable[[Orientation], Orientation]) -> Callable[[Desk], None]:
-    return lambda desk: desk.session.change_page(orientation=change(desk.session.page.orientation))
+    return lambda desk: desk.orient(change(desk.display.orientation))
 
 
 def _type_turn(desk: Desk) -> None:
-    old = desk.session.page.orientation
+    old = desk.display.orientation
     if (turn := ask_number(desk.window, "Turn", "Degrees clockwise:", old.turn, -180, 180)) is not None:
-        desk.session.change_page(orientation=replace(old, turn=turn))
+        desk.orient(replace(old, turn=turn))
 
 
 def _type_scale(desk: Desk) -> None:
@@ -90,7 +90,7 @@ def _selected(desk: Desk) -> bool:
 
 
 def _orientation(desk: Desk) -> Orientation:
-    return desk.session.page.orientation
+    return desk.display.orientation
 
 
 COMMANDS = (

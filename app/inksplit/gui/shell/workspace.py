@@ -76,6 +76,8 @@ class Workspace(QWidget):
             words, problem = view_of(self.desk.session.analysis.kind).hint(self.desk)
             if (tool := self._tools[self.desk.hand.tool]).menu == "Bench":
                 words = f"{tool.words.replace('&', '')}: {tool.tip[0].lower()}{tool.tip[1:]}."
+            elif self.desk.session.locked and not problem:
+                words = self.desk.session.locked
             self.hint.setText(words)
             self.hint.setToolTip(plain_tip(words))
             if self.hint.styleSheet() != (style := PROBLEM if problem else HINT):

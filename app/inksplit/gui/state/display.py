@@ -58,16 +58,17 @@ class Display(QObject):
         self._pane: Size = (1, 1)
         self._fitting = True
         self._page: object = None
+        self._recorded: object = None
         session.changed.connect(self._follow)
         session.opened.connect(lambda: self.set(beside=None))
 
     def _follow(self) -> None:
         session = self.session
         page = session.is_open and (session.page.evidence.sha256, session.page.number)
-        orientation = session.page.orientation if page else Orientation()
-        if orientation != self.viewport.orientation:
-            self.viewport = self.viewport.about(self._middle, self.viewport.scale, orientation)
-            self.frame(self._pane)
+        recorded = page, session.page.orientation if page else Orientation()
+        if recorded != self._recorded:
+            self._recorded = recorded
+            self.turn_to(recorded[1])
         if page != self._page:
             self._page, self.page_size = page, session.scan.size if page else (1, 1)
             self.restyle(stand_in=None)
@@ -76,6 +77,16 @@ class Display(QObject):
     @property
     def _middle(self) -> Point:
         return self._pane[0] / 2, self._pane[1] / 2
+
+    @property
+    def orientation(self) -> Orientation:
+        """The page's own; or, in a case that is read-only, one that lasts while the page is on screen."""
+        return self.viewport.orientation
+
+    def turn_to(self, orientation: Orientation) -> None:
+        self.viewport = self.viewport.about(self._middle, self.viewport.scale, orientation)
+        self.frame(self._pane)
+        self.changed.emit()
 
     def fitted(self, pane: Size) -> Viewport:
         return fitted(pane, self.page_size, self.viewport.orientation)

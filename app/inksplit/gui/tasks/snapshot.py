@@ -1,6 +1,6 @@
 """What is in view as one picture, drawn from the page's own pixels rather than the screen's."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -52,7 +52,15 @@ def _shots(desk: Desk) -> list[Shot]:
     draws = [partial(draw_original, prepared, display.look), preview.draw]
     wanted = display.arrangement != "result" or not preview.draw, display.arrangement != "original"
     return [
-        Shot(caption, draw, session.page, desk.dpi, part, shrink, " · ".join(source))
+        Shot(
+            caption,
+            draw,
+            replace(session.page, orientation=display.orientation),
+            desk.dpi,
+            part,
+            shrink,
+            " · ".join(source),
+        )
         for caption, draw, shown in zip(captions(desk.live, display.look), draws, wanted)
         if draw and shown
     ]

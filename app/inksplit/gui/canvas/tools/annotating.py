@@ -52,7 +52,7 @@ class Lining(Drag):
         return QLineF(self.start.position, self.end.position).length() < CLICK
 
     def annotation(self) -> Annotation:
-        orientation, points = self.desk.session.page.orientation, list(self.ends)
+        orientation, points = self.desk.display.orientation, list(self.ends)
         if self.shape == "angle":  # its second arm starts level, as a line of writing is
             level = np.array([math.dist(*points), 0]) @ orientation.axes
             points.append(_rounded(tuple((points[0] + level).tolist())))
@@ -72,6 +72,9 @@ class Lining(Drag):
 
 def _add(desk: Desk, annotation: Annotation) -> None:
     """It is left selected, ready to be adjusted."""
+    if desk.session.locked:
+        desk.say(f"{measurement(annotation, desk.dpi)}  It is not kept, since the case is read-only.".strip())
+        return
     index = len(desk.session.page.annotations)
     with_annotation(desk, index, annotation)
     desk.hand.take_tool("select")
@@ -101,9 +104,7 @@ class Scaling(Lining):
 class Straightening(Lining):
     def release(self) -> None:
         if not self.is_click:
-            self.desk.session.change_page(
-                orientation=straightened(self.desk.session.page.orientation, self.ends)
-            )
+            self.desk.orient(straightened(self.desk.display.orientation, self.ends))
             self.desk.hand.take_tool("brush")
 
 

@@ -102,14 +102,14 @@ class Boxing(Painting):
 
     def corners(self) -> list[Point]:
         ends = tuple((x + 0.5, y + 0.5) for x, y in (self.points[0], self.points[-1]))
-        box = Annotation("box", ends, slant=measuring.upright_slant(self.desk.session.page.orientation))
+        box = Annotation("box", ends, slant=measuring.upright_slant(self.desk.display.orientation))
         return [(x, y) for x, y in measuring.outline(box)[:4].tolist()]
 
     def draw(self, painter: QPainter, to_screen: ToScreen) -> None:
         outline(painter, QPolygonF(list(map(to_screen, self.corners()))))
 
     def release(self) -> None:
-        if self.desk.session.page.orientation.is_square:
+        if self.desk.display.orientation.is_square:
             self.paint(Stroke((self.points[0], self.points[-1]), shape="rectangle"))
         else:
             self.paint(
