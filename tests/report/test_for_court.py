@@ -46,10 +46,9 @@ def test_one_analysis_takes_four_pages_and_says_what_a_court_asks(tmp_path, kind
 
 def test_thirteen_analyses_explain_their_method_once(tmp_path):
     case = load_case(saved(tmp_path, *[svm()] * 13))
-    pdf = Draft(case, Sources()).pdf(Choices())
-    assert len(texts(pdf)) < 25
-    assert " ".join(texts(pdf)).count("It is published") == 1
-    assert words(case, annex=True, analyses=frozenset({1, 2})).count("linear support vector machine") == 1
+    pages = texts(Draft(case, Sources()).pdf(Choices(annex=True)))
+    assert len(pages) < 25
+    assert [" ".join(pages).count(said) for said in ("It is published", "linear support vector")] == [1, 1]
 
 
 def test_analyses_that_are_left_out_are_named(tmp_path):

@@ -35,6 +35,7 @@ def _findings(figures: Figures, remark: str) -> list[Block]:
         *captures_used(figures),
         *section_of(result.analysis.kind).findings(figures),
     ]
+    blocks += [Text(f"Caution: {warning}", "small") for warning in result.warnings]
     if opinion := result.analysis.opinion.strip():
         blocks += [Text("The examiner's opinion of this result", "minor"), Text(opinion)]
     return blocks
@@ -63,7 +64,7 @@ def chapter(figures: Figures, remark: str, annex: bool) -> Chapter:
     working: list[Part] = []
     if annex:
         parts = section.working(replace(figures, most=IN_ANNEX * figures.most))
-        working = [("", [_steps(result)]), *(part for part in parts if part[1])]
+        working = [*parts, ("", [_steps(result)])]
     facts = {page.id: facts_of(page, figures.source_of(page)) for page in work.pages}
     done = Text(f"Processing: {result.treatment}", "small")
     outcome = result.statement or f"{result.title}."

@@ -36,6 +36,11 @@ WORKING_SPACE = (
     "white and the sRGB tone curve, unclipped. A comparison or a survey converts that to unclipped sRGB "
     "first. The picture marked as the original is not calibrated."
 )
+MANY = 6  # analyses
+BRIEF = (
+    f"As there are more than {MANY} analyses, this annex has only the first figure of each. A report of "
+    "fewer has them all, such as the histograms and the published method's picture."
+)
 QUOTED = 160  # letters; a longer paragraph is printed once, and afterwards referred to
 
 
@@ -79,16 +84,23 @@ def _software(chapters: Mapping[str, Chapter]) -> list[Block]:
     return [Table([("Report made with", now), *rows])]
 
 
+def _working(chapter: Chapter, is_brief: bool) -> Iterator[Block]:
+    figures = [block for _, blocks in chapter.working for block in blocks if isinstance(block, Figure)]
+    dropped = set(map(id, figures[1:])) if is_brief else set()
+    for heading, blocks in chapter.working:
+        if kept := [block for block in blocks if id(block) not in dropped]:
+            yield from [Text(heading, "minor")] * bool(heading) + kept
+
+
 def _parts(case: Case, chapters: Mapping[str, Chapter], methods: list[Method]) -> Iterator[Part]:
-    yield "In every analysis", paragraphs(COMMON)
+    yield "In every analysis", paragraphs(COMMON + [BRIEF] * (len(chapters) > MANY))
     for method in methods:
         yield f"Formulae: {method.title}", paragraphs(method.formulae)
     used = (each.work.analysis.profile for each in chapters.values())
     for profile in {each.digest: each for each in used if each}.values():
         yield f"Calibration: {profile.name}", _calibration(profile)
     for number, each in chapters.items():
-        parts = ([Text(heading, "minor")] * bool(heading) + blocks for heading, blocks in each.working)
-        yield f"Working for {number}: {title_of(each.work)}", [block for part in parts for block in part]
+        yield f"Working for {number}: {title_of(each.work)}", list(_working(each, len(chapters) > MANY))
     yield "Files exported from the case", _exports(case)
     yield "Software", _software(chapters)
 

@@ -19,6 +19,7 @@ from inksplit.engine.sources import Source, Sources, mask_of
 from inksplit.imaging.scan import on_page
 from inksplit.report.blocks import Figure
 from inksplit.report.cropping import or_whole, painted_box, uncut, words_on
+from inksplit.report.outlines import ink_name, outlines
 from inksplit.report.pictures import Frame, Picture, Render, as_scanned, frame
 
 MOST_PIXELS = 3_000_000  # in a picture
@@ -47,12 +48,14 @@ class Figures:
         """The name, role and paint of each ink in one step of the analysis, or in all."""
         work, kind = self.result.work, kind_of(self.result.analysis.kind)
         inks, size = {ink.id: ink for ink in work.inks}, self.result.source.size
-        uses = [
-            (inks[use.ink], use.role)
-            for use in work.analysis.uses
-            if step in (None, use.step) and kind.brush(use.role)
+        uses = (
+            (inks[use.ink], kind.brush(use.role)) for use in work.analysis.uses if step in (None, use.step)
+        )
+        paint = [
+            (ink_name(ink, brush), brush.role, Tint(mask_of([ink], work.page, size), ink.colour))
+            for ink, brush in uses
+            if brush
         ]
-        paint = [(ink.name, role, Tint(mask_of([ink], work.page, size), ink.colour)) for ink, role in uses]
         return [each for each in paint if each[2].mask]
 
     def around(self, margin: float, step: int | None = None, paper: bool = True) -> Box:
@@ -108,6 +111,15 @@ class Figures:
         for colour, width in ((255, 255, 255), 5), (overlays.rgb(BLIND).tolist(), 2):
             cv2.rectangle(rgb, (left, top), (right, bottom), colour, width)
         return page.picture(rgb)
+
+    def passages(self) -> Figure:
+        """The writing that was examined, close up and as scanned, with a named outline round each ink."""
+        work, shown = self.result.work, self.frame(self.around(0.05, paper=False))
+        picture = replace(shown.original(), outlines=outlines(work, work.page, self.result.source.size))
+        caption = (
+            f"The passages that were examined. The outlines are round the examiner's paint. {shown.words}"
+        )
+        return Figure([("ORIGINAL, with the passages outlined", picture)], caption, 240)
 
     def painted(self, step: int = 0, glance: Glance | None = None, page: Render | None = None) -> Figure:
         """Where one step's inks were painted: on the original, or on the `page` that the step is given."""

@@ -19,7 +19,7 @@ LABEL, SCALE, ROW = 17, 16, 14  # heights of a panel's label, its scale bar, and
 KEPT_LINES, KEPT_ROWS = 8, 9  # a taller row, or a longer table, may run over the end of a page
 LOCATOR, LOGO = (110, 84), (190, 64)  # the most room that each has, across and down
 NARROWEST = 200  # a caption stands beside its pictures where they leave it this much
-INTRODUCTION = 400  # letters; a shorter paragraph stays on the page of a figure that follows it
+INTRODUCTION = 700  # letters; a shorter paragraph stays with a figure or a signature that follows it
 SQUEEZES = (1, 0.85, 0.7, 0.55)  # of the figures' heights, tried in turn
 Draw = Callable[[QPainter], None]  # from its own top left
 Page = list[tuple[float, Draw]]  # each with its distance from the top of the text
@@ -95,13 +95,13 @@ def _table(table: Table) -> Iterator[Slice]:
             room, texts = edges[column + 1] - edges[column] - 8, cell if isinstance(cell, list) else [cell]
             cells.append([line for text in texts for line in LOOKS[text.style].lines(text.text, room)])
         tall = max(map(len, cells))
-        yield Slice(3, kept=True)
+        yield Slice(2, kept=True)
         for index in range(tall):
             placed = [(x, cell[index]) for x, cell in zip(edges, cells) if index < len(cell)]
             yield _words(placed, ROW, tall <= KEPT_LINES or index in (0, tall - 1))
         colour = INK if table.headings and not number else RULE
         kept = number < len(rows) - 1 and (len(rows) <= KEPT_ROWS or number in (0, len(rows) - 2))
-        yield Slice(4, partial(rule, y=3.5, colour=colour), kept)
+        yield Slice(3, partial(rule, y=2.5, colour=colour), kept)
     yield Slice(7)
 
 
@@ -220,9 +220,9 @@ def _signature(block: Signature) -> Iterator[Slice]:
 
 
 def _introduces(blocks: Sequence[Block]) -> bool:
-    """Whether these begin with a few short paragraphs that lead to a figure."""
+    """Whether these begin with a few short paragraphs that lead to a figure or a signature."""
     rest = dropwhile(lambda block: isinstance(block, Text) and len(block.text) < INTRODUCTION, blocks)
-    return isinstance(next(rest, None), Figure)
+    return isinstance(next(rest, None), Figure | Signature)
 
 
 def paginate(blocks: Sequence[Block], height: float, squeeze: float) -> list[Page]:

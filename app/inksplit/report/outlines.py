@@ -11,11 +11,10 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, Q
 from inksplit.basics import Size
 from inksplit.case.page import Page
 from inksplit.case.work import Ink, Work
-from inksplit.engine.kind import kind_of
+from inksplit.engine.kind import Brush, kind_of
 from inksplit.engine.sources import mask_of
 from inksplit.imaging.marks import TILE, Mask
 from inksplit.report.lettering import legible, shortened
-from inksplit.report.pictures import moved_inside
 
 TRACED = 1500  # pixels along the longer side of the copy of a page that is traced, at most
 CLEARANCE, JOINED = 2, 12  # in those pixels: round the paint, and the widest gap that one outline spans
@@ -28,14 +27,16 @@ class Outline:
     loops: list[QPolygonF]  # on the page
 
 
+def ink_name(ink: Ink, brush: Brush) -> str:
+    """It begins with the brush's name, by which findings and captions refer to it."""
+    return ink.name if ink.name.startswith(brush.name) else f"{brush.name}: {ink.name}"
+
+
 def inks_on(work: Work, page: Page) -> dict[str, Ink]:
-    """The inks painted on a page, bar the paper. A name begins with its brush's, which findings use."""
-    kind, inks, named = kind_of(work.analysis.kind), {ink.id: ink for ink in work.inks}, {}
-    for use in work.analysis.uses:
-        brush, ink = kind.brush(use.role), inks[use.ink]
-        if brush and use.role != "paper" and ink.on(page.id):
-            named[ink.name if ink.name.startswith(brush.name) else f"{brush.name}: {ink.name}"] = ink
-    return named
+    """The inks that are painted on a page, bar the paper, by name."""
+    kind, inks = kind_of(work.analysis.kind), {ink.id: ink for ink in work.inks}
+    uses = ((inks[use.ink], kind.brush(use.role)) for use in work.analysis.uses if use.role != "paper")
+    return {ink_name(ink, brush): ink for ink, brush in uses if brush and ink.on(page.id)}
 
 
 def _loops(mask: Mask) -> list[QPolygonF]:
@@ -56,6 +57,12 @@ def _loops(mask: Mask) -> list[QPolygonF]:
 def outlines(work: Work, page: Page, size: Size) -> list[Outline]:
     masks = ((name, ink, mask_of([ink], page, size)) for name, ink in inks_on(work, page).items())
     return [Outline(name, ink.colour, _loops(mask)) for name, ink, mask in masks if mask]
+
+
+def moved_inside(rect: QRectF, room: QRectF) -> QRectF:
+    left = max(min(rect.left(), room.right() - rect.width()), room.left())
+    top = max(min(rect.top(), room.bottom() - rect.height()), room.top())
+    return QRectF(left, top, rect.width(), rect.height())
 
 
 def paint_outlines(painter: QPainter, drawn: Sequence[Outline], onto: QTransform, rect: QRectF) -> None:
@@ -83,8 +90,6 @@ def paint_outlines(painter: QPainter, drawn: Sequence[Outline], onto: QTransform
             tags.append((next(free, places[0]), name, outline.colour))
     for tag, name, colour in tags:
         painter.fillRect(tag, QColor(colour))
-        painter.setPen(
-            QColor("black" if QColor(colour).convertTo(QColor.Spec.Rgb).greenF() > 0.5 else "white")
-        )
+        painter.setPen(QColor("black" if QColor(colour).greenF() > 0.5 else "white"))
         painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, name)
     painter.restore()

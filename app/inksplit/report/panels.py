@@ -17,7 +17,7 @@ from inksplit.imaging.scan import on_page
 from inksplit.memo import Memo
 from inksplit.report.checks import confirm
 from inksplit.report.items import page_name
-from inksplit.report.outlines import Outline, outlines
+from inksplit.report.outlines import outlines
 from inksplit.report.pictures import Frame, Picture, frame
 
 KEPT_PIXELS = 40_000_000  # of pictures, so that a preview draws only the panels that have changed
@@ -38,7 +38,6 @@ class Shown:
     page: str  # its name
     evidence: str
     provenance: dict[str, Any]
-    outlines: list[Outline]  # of its analysis's inks, if it is of the paint or states a finding
 
 
 def title(case: Case, panel: Panel) -> str:
@@ -98,6 +97,8 @@ class Panels:
         )
         part = panel.inset and frame(page, scan, on_page(panel.inset, scan), most / 2, lambda _: progress(1))
         shown, framing = picture(whole), [whole.words]
+        if work and (panel.painted or is_finding):
+            shown = replace(shown, outlines=outlines(work, page, scan.size))
         framing += [
             "Inverting exchanges light and dark, and changes every colour."
         ] * page.orientation.inverted
@@ -114,5 +115,4 @@ class Panels:
             page_name(case, page.id),
             f"{page_name(case, page.id)}; SHA-256 of {page.title}: {scan.sha256}",
             json.loads(told),
-            outlines(work, page, scan.size) if work and (panel.painted or is_finding) else [],
         )

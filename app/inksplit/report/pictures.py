@@ -25,6 +25,7 @@ from inksplit.imaging.formats.page import Dpi
 from inksplit.imaging.scan import Scan
 from inksplit.imaging.strips import cut, in_strips
 from inksplit.report.lettering import legible
+from inksplit.report.outlines import Outline, moved_inside, paint_outlines
 
 Render = Callable[[Box], Array]
 LONGEST = 6000  # pixels along a picture's side
@@ -39,6 +40,7 @@ class Picture:
     placing: QTransform = field(default_factory=QTransform)  # from the page to its pixels
     annotations: Sequence[Annotation] = ()
     dpi: Dpi = None  # of the page, by which its annotations are measured
+    outlines: Sequence[Outline] = ()
 
     def onto(self, rect: QRectF) -> QTransform:
         """From the page to where the picture is drawn."""
@@ -50,6 +52,8 @@ class Picture:
         for top, band in self.bands.items():
             painter.drawImage(QRectF(rect.x(), rect.y() + top * row, rect.width(), band.height() * row), band)
             time.sleep(0.001)  # gives the window its turn
+        if self.outlines:
+            paint_outlines(painter, self.outlines, self.onto(rect), rect)
         if self.annotations:
             self._annotate(painter, rect)
 
@@ -69,12 +73,6 @@ class Picture:
                 label = Annotation("label", ((centre.x(), centre.y()),), words)
                 paint_annotations(painter, [label], None, lambda point: QPointF(*point))
         painter.restore()
-
-
-def moved_inside(rect: QRectF, room: QRectF) -> QRectF:
-    left = max(min(rect.left(), room.right() - rect.width()), room.left())
-    top = max(min(rect.top(), room.bottom() - rect.height()), room.top())
-    return QRectF(left, top, rect.width(), rect.height())
 
 
 # While one is in use it is given again, and a PDF then stores it once for all the analyses that show it.

@@ -13,7 +13,6 @@ from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 from inksplit.basics import Box, Size
 from inksplit.case.exhibit import Exhibit, Panel
 from inksplit.report.lettering import font, lines
-from inksplit.report.outlines import Outline, paint_outlines
 from inksplit.report.panels import Shown
 from inksplit.report.pictures import Picture, paint_scale
 
@@ -56,7 +55,7 @@ class Sheet:
             top += size * 7 // 5
         return top
 
-    def picture(self, picture: Picture, rect: QRectF, scaled: bool, outlines: Sequence[Outline]) -> int:
+    def picture(self, picture: Picture, rect: QRectF, scaled: bool) -> int:
         """Gives the bottom of it, with any scale bar."""
 
         def paint(painter: QPainter) -> None:
@@ -66,7 +65,6 @@ class Sheet:
             )
             painter.setFont(font(min(self.letters, self.markup)))
             picture.draw(painter, rect)
-            paint_outlines(painter, outlines, picture.onto(rect), rect)
             if scaled:
                 paint_scale(painter, rect, picture)
 
@@ -112,7 +110,7 @@ def _inset(sheet: Sheet, panel: Panel, shown: Shown, place: Place, top: int, acr
     rect.moveTo(
         round(min(max(part.center().x() - rect.width() / 2, rect.x()), rect.x() + across - rect.width())), top
     )
-    bottom = sheet.picture(inset, rect, panel.scale_bar, ())
+    bottom = sheet.picture(inset, rect, panel.scale_bar)
     sheet.frames(part, rect)
     said = f"Inset: the part framed in violet, at {times:.1f} times the size above, interpolated."
     return sheet.words(said, round(place.rect.x()), bottom, across, 0.8)
@@ -139,7 +137,7 @@ def _with_outlines(exhibit: Exhibit, shown: Sequence[Shown]) -> Iterator[Shown]:
     """A finding is never shown without what it is about: on a panel of its own, or else on the result."""
     outlined = {panel.analysis for panel in exhibit.panels if panel.painted}
     for panel, each in zip(exhibit.panels, shown):
-        drawn = each.outlines if panel.painted or panel.analysis not in outlined else []
+        drawn = each.picture.outlines if panel.painted or panel.analysis not in outlined else []
         region = _rect_of(each.region)
         cut = [
             o.name
@@ -147,7 +145,7 @@ def _with_outlines(exhibit: Exhibit, shown: Sequence[Shown]) -> Iterator[Shown]:
             if not all(region.contains(loop.boundingRect().center()) for loop in o.loops)
         ]
         said = [f"Paint for {' and '.join(cut)} lies outside this picture."] * bool(cut)
-        yield replace(each, outlines=drawn, findings=(*each.findings, *said))
+        yield replace(each, picture=replace(each.picture, outlines=drawn), findings=(*each.findings, *said))
 
 
 def _label(shown: Sequence[Shown], index: int) -> str:
@@ -181,7 +179,7 @@ def lay_out(exhibit: Exhibit, panels: Sequence[Shown], footer: str) -> Sheet:
             own = zoom if sizes[index] == largest else min(zoom * widest / width, down / height)
             rect = QRectF(left, level + letters // 4, *_sized(each.picture, own).toTuple())
             sheet.places.append(place := Place(rect, each.picture.onto(rect), own))
-            bottom = sheet.picture(each.picture, rect, panel.scale_bar, each.outlines)
+            bottom = sheet.picture(each.picture, rect, panel.scale_bar)
             if each.inset:
                 bottom = _inset(sheet, panel, each, place, bottom + letters // 2, across)
             top = max(top, sheet.words(panel.caption, left, bottom, across))
