@@ -94,6 +94,17 @@ def test_reduction_averages_whole_blocks_across_strips(tmp_path):
     assert "3 × 3" in shown.words
 
 
+def test_a_picture_taken_while_checking_is_the_one_that_is_rendered(tmp_path):
+    result = result_of(saved(tmp_path, pixels=np.tile(page(), (6, 4, 1))))
+    checked, fresh = (
+        frame(result.work.page, result.source.scan, (33, 501, 1100, 1150), 2e5, unwatched) for _ in "ab"
+    )
+    checked.keep(result, result.picture.strips(unwatched))
+    assert np.array_equal(checked.pixels_of(result), fresh.pixels_of(result))
+    coarse = replace(fresh, shrink=4, kept={}).pixels_of(result)
+    assert np.abs(replace(checked, shrink=4).pixels_of(result) - coarse.astype(int)).max() <= 1
+
+
 def designed(path, *panels, **fields):
     case = load_case(path)
     save_case(replace(case, exhibits=(Exhibit(1, "Figure A", panels, **fields),)), path)

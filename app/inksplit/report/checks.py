@@ -8,9 +8,10 @@ from inksplit.case.evidence import Evidence
 from inksplit.colour.table import full_scale
 from inksplit.engine.agreement import agreement
 from inksplit.engine.kind import title_of
-from inksplit.engine.records import record_of
+from inksplit.engine.records import Recorder
 from inksplit.engine.result import Result
 from inksplit.engine.verification import check_evidence
+from inksplit.report.pictures import Frame
 
 UNRECORDED = "This result has not been saved in the case, so there was no record to check it against."
 ROUNDED = (
@@ -26,11 +27,16 @@ def confirm_evidence(files: Iterable[Evidence], case: Case) -> None:
             raise Refusal(check.outcome)
 
 
-def confirm(result: Result, progress: Progress) -> str:
-    """Refuse a result that has changed. Gives what must be said of one not identical to its record."""
+def confirm(result: Result, shown: Frame, progress: Progress) -> str:
+    """Refuse a result that has changed. Gives what must be said of one not identical to its record.
+
+    The frame keeps its picture from the same pass over the page, so what is shown is what was checked.
+    """
     if not result.analysis.record:
         return UNRECORDED
-    found = agreement(result.work, record_of(result, progress), full_scale(result.source.pixels))
+    recorder = Recorder(result)
+    shown.keep(result, recorder.strips(progress))
+    found = agreement(result.work, recorder.record(), full_scale(result.source.pixels))
     if found.passed is False:
         raise Refusal(
             f"The recomputed result of “{title_of(result.work)}” differs from the one recorded in the case; "

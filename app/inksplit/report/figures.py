@@ -1,13 +1,13 @@
 """The figures that any kind of analysis can have."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 
 import cv2
 import numpy as np
 
-from inksplit.basics import Box, Pixels, Progress
+from inksplit.basics import Array, Box, Pixels, Progress
 from inksplit.case.page import Page
 from inksplit.drawing import overlays
 from inksplit.drawing.overlays import Tint
@@ -23,6 +23,7 @@ from inksplit.report.outlines import ink_name, outlines
 from inksplit.report.pictures import Frame, Picture, Render, as_scanned, frame
 
 MOST_PIXELS = 3_000_000  # in a picture
+REDUCED = 1_300_000  # in one that must be reduced anyway: about 300 an inch as it is printed
 OVERLAID, LOCATOR = 700_000, 60_000  # pixels; hatching any finer would not print
 HUES = {
     "#009E73": "green",
@@ -43,6 +44,7 @@ class Figures:
     sources: Sources
     most: float  # pixels in a picture
     progress: Progress
+    kept: dict[tuple[Result, Box], tuple[int, Array]] = field(default_factory=dict)  # for its frames
 
     def paint(self, step: int | None = None) -> list[tuple[str, str, Tint]]:
         """The name, role and paint of each ink in one step of the analysis, or in all."""
@@ -82,7 +84,12 @@ class Figures:
         page, scan = page or self.result.work.page, self.source_of(page).scan
         # Never inverted, since captions say what is light, dark or of some colour.
         upright = replace(page, orientation=replace(page.orientation, inverted=False))
-        return frame(upright, scan, box, min(most, self.most), self.progress)
+        most = min(most, self.most)
+        shown = frame(upright, scan, box, most, self.progress)
+        if shown.shrink > 1:
+            shown = frame(upright, scan, box, min(most, REDUCED), self.progress)
+        finest, _ = self.kept.get((self.result, box), (1, None))  # a multiple of it can be made from that
+        return replace(shown, shrink=-(-shown.shrink // finest) * finest, kept=self.kept)
 
     @cached_property
     def enhanced(self) -> Picture:

@@ -68,6 +68,9 @@ class Panels:
         if not page or (analysis and analysis.id, capture and capture.id) != (panel.analysis, panel.capture):
             raise Refusal("A panel shows something that is no longer in the case; remove that panel.")
         scan = self._sources.plain(page, lambda share: progress(0.2 * share)).scan
+        whole = frame(
+            page, scan, on_page(panel.region, scan), most, lambda share: progress(0.6 + 0.4 * share)
+        )
         work = analysis and case.work(analysis)
         draw: Callable[[Frame], Picture] = Frame.original
         label, findings, told, is_finding = "ORIGINAL", [], provenance(scan, None, case), False
@@ -83,7 +86,9 @@ class Panels:
             if work.page.id != page.id:
                 raise Refusal(f"“{title_of(work)}” now pictures another page; add its panel again.")
             if work.analysis.record and work.analysis.id not in self._remarks:
-                self._remarks[work.analysis.id] = confirm(result, lambda share: progress(0.2 + 0.4 * share))
+                self._remarks[work.analysis.id] = confirm(
+                    result, whole, lambda share: progress(0.2 + 0.4 * share)
+                )
             draw, label = partial(Frame.enhanced, result=result), f"ENHANCED: {result.title}"
             remark, is_finding = self._remarks.get(work.analysis.id, ""), bool(result.statement)
             findings = [result.statement, result.reading, f"Processing: {result.treatment}", remark]
@@ -92,9 +97,6 @@ class Panels:
         def picture(framed: Frame) -> Picture:
             return framed.annotated(draw(framed), page) if panel.annotated else draw(framed)
 
-        whole = frame(
-            page, scan, on_page(panel.region, scan), most, lambda share: progress(0.6 + 0.4 * share)
-        )
         part = panel.inset and frame(page, scan, on_page(panel.inset, scan), most / 2, lambda _: progress(1))
         shown, framing = picture(whole), [whole.words]
         if work and (panel.painted or is_finding):

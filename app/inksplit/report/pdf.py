@@ -72,11 +72,12 @@ class Draft:
             if work.analysis.record:
                 raise
             return None
-        if (id_ := work.analysis.id) not in self._remarks:
-            self._remarks[id_] = confirm(result, lambda share: progress(0.4 + 0.4 * share))
-        return chapter(
-            Figures(result, self._sources, most, lambda _: progress(0.8)), self._remarks[id_], annex
-        )
+        figures, id_ = Figures(result, self._sources, most, lambda _: progress(0.8)), work.analysis.id
+        if id_ not in self._remarks:
+            self._remarks[id_] = confirm(
+                result, figures.frame(figures.box), lambda s: progress(0.4 + 0.4 * s)
+            )
+        return chapter(figures, self._remarks[id_], annex)
 
     def _pages(self, choices: Choices, height: float, progress: Progress) -> list[Page]:
         """One page of evidence is in memory at a time."""

@@ -2,8 +2,9 @@
 
 import math
 import time
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 from weakref import WeakValueDictionary
 
 import cv2
@@ -11,7 +12,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetricsF, QImage, QPainter, QTransform
 
-from inksplit.basics import Array, Box, Progress
+from inksplit.basics import Array, Box, Pixels, Progress
 from inksplit.case.bench import LONGEST_TEXT, Annotation, Orientation, Point
 from inksplit.case.page import Page
 from inksplit.drawing.bench import oriented, paint_annotations, plate_of
@@ -29,6 +30,7 @@ from inksplit.report.outlines import Outline, moved_inside, paint_outlines
 
 Render = Callable[[Box], Array]
 LONGEST = 6000  # pixels along a picture's side
+TILE = 512  # pixels along the side of a piece that is rendered at once
 BAND = 200_000  # pixels; the window stands still while Qt compresses one for the PDF
 
 
@@ -75,6 +77,36 @@ class Picture:
         painter.restore()
 
 
+def _in_tiles(render: Render, box: Box, reach: int, progress: Progress) -> Iterator[Array]:
+    """Strips of the box, made of tiles on the page's own grid, since methods work in whole blocks of it."""
+    side = max(TILE, 1 << (8 * reach).bit_length())
+    left, top, right, bottom = box
+
+    def strip(rows: Box) -> Array:
+        edges = pairwise([left, *range(left - left % side + side, right, side), right])
+        return np.hstack([render((start, max(rows[1], top), end, rows[3])) for start, end in edges])
+
+    return in_strips(strip, (left, top - top % side, right, bottom), progress, side)
+
+
+def averaged(strips: Iterable[Array], shrink: int) -> Array:
+    """Means of `shrink` by `shrink` pixels. The last row and column are repeated to fill their blocks."""
+
+    def blocks(rows: Array) -> Array:
+        rows = cv2.copyMakeBorder(
+            rows, 0, -len(rows) % shrink, 0, -rows.shape[1] % shrink, cv2.BORDER_REPLICATE
+        )
+        return cv2.resize(rows, (rows.shape[1] // shrink, len(rows) // shrink), interpolation=cv2.INTER_AREA)
+
+    parts, rest = [], None
+    for strip in strips:
+        rows = strip if rest is None else np.concatenate([rest, strip])
+        whole = len(rows) - len(rows) % shrink
+        parts += [blocks(rows[:whole])] if whole else []
+        rest = rows[whole:] if whole < len(rows) else None
+    return np.concatenate(parts if rest is None else [*parts, blocks(rest)])
+
+
 # While one is in use it is given again, and a PDF then stores it once for all the analyses that show it.
 _originals = WeakValueDictionary[Hashable, Picture]()
 
@@ -89,26 +121,34 @@ class Frame:
     shrink: int
     progress: Progress
     orientation: Orientation
-
-    def _blocks(self, render: Render, reach: int) -> Iterator[Array]:
-        """Whole blocks of rows; the last row is repeated to fill the last block."""
-        rest = None
-        for strip in in_strips(render, self.box, self.progress, reach):
-            rows = strip if rest is None else np.concatenate([rest, strip])
-            whole = len(rows) - len(rows) % self.shrink
-            rest = rows[whole:]
-            yield rows[:whole]
-        assert rest is not None
-        yield rest[np.minimum(np.arange(self.shrink), len(rest) - 1)] if len(rest) else rest
+    # The finest copy so far of each result's box, and its shrink. Frames that share it draw a result once.
+    kept: dict[tuple[Result, Box], tuple[int, Array]] = field(default_factory=dict)
 
     def reduced(self, render: Render, reach: int = 0) -> Array:
-        spare, parts = -(self.box[2] - self.box[0]) % self.shrink, []
-        for band in self._blocks(render, reach):
-            if len(band):
-                band = cv2.copyMakeBorder(band, 0, 0, 0, spare, cv2.BORDER_REPLICATE)
-                size = band.shape[1] // self.shrink, len(band) // self.shrink
-                parts.append(cv2.resize(band, size, interpolation=cv2.INTER_AREA))
-        return np.concatenate(parts)
+        """`reach` is how far from a pixel `render` looks."""
+        return averaged(_in_tiles(render, self.box, reach, self.progress), self.shrink)
+
+    def keep(self, result: Result, strips: Iterable[Pixels]) -> None:
+        """Take this frame's picture from the whole result, as it goes by for another purpose."""
+        (left, top, right, bottom), show = self.box, viewer(result.icc)
+
+        def parts() -> Iterator[Array]:
+            y = 0
+            for strip in strips:
+                if len(part := strip[max(top - y, 0) : max(bottom - y, 0), left:right]):
+                    yield show(np.ascontiguousarray(part))
+                y += len(strip)
+
+        self.kept[result, self.box] = self.shrink, averaged(parts(), self.shrink)
+
+    def pixels_of(self, result: Result) -> Array:
+        """The result, as `reduced` gives it."""
+        shrink, rgb = self.kept.get((result, self.box), (0, None))
+        if rgb is not None and self.shrink % shrink == 0:
+            return averaged([rgb], self.shrink // shrink)
+        rgb = self.reduced(as_enhanced(result), result.picture.margin)
+        self.kept.setdefault((result, self.box), (self.shrink, rgb))
+        return rgb
 
     def picture(self, rgb: Array) -> Picture:
         """`rgb` is as `reduced` gives it."""
@@ -143,7 +183,7 @@ class Frame:
         )
 
     def enhanced(self, result: Result) -> Picture:
-        return self.picture(self.reduced(as_enhanced(result), result.picture.margin))
+        return self.picture(self.pixels_of(result))
 
     @property
     def words(self) -> str:
