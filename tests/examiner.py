@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu, QToolButton
 
 from inksplit.drawing.images import to_array
 from inksplit.imaging.marks import to_labels
@@ -65,6 +65,27 @@ class Examiner:
             assert self.actions[name].isEnabled(), name
             self.actions[name].trigger()
             self.settle()
+
+    def click(self, *names):
+        """With the mouse alone: on the command's button if one is in sight, and else through the menus."""
+        for name in names:
+            action = self.actions[name]
+            assert action.isEnabled(), name
+            holders = action.associatedObjects()
+            if button := next((b for b in holders if isinstance(b, QToolButton) and b.isVisible()), None):
+                QTest.mouseClick(button, LEFT)
+            else:
+                self._through_menus(action)
+            self.settle()
+
+    def _through_menus(self, action):
+        holder = next(
+            each for each in (self.window.menuBar(), *self.window.menus.values()) if action in each.actions()
+        )
+        if isinstance(holder, QMenu):
+            self._through_menus(holder.menuAction())
+            wait_for(holder.isVisible)
+        QTest.mouseClick(holder, LEFT, pos=holder.actionGeometry(action).center())
 
     def at(self, points):
         return [self.canvas.position_of((x + 0.5, y + 0.5)) for x, y in points]
