@@ -10,6 +10,7 @@ from examiner import LEFT
 from gui.test_captures import INFRARED, LAYERS, STROKES, drop, save
 from inksplit import api
 from inksplit.case.file import load_case
+from inksplit.engine.rates import rates_of
 from report.previews import click, opened
 from report.reported import texts
 from validation.simulation import captures
@@ -100,10 +101,14 @@ def test_a_case_goes_from_its_scans_to_a_signed_bundle(user, talk, scan, tmp_pat
     user.click("dark")
     examine(user, talk, letter, scan_of(tmp_path / "cheque.tif"), deed, look)
     bundle(user, talk, tmp_path, look)
-    assert [item.number for item in load_case(tmp_path / "sent.inksplit").items] == ["Q1", "Q2", "Q3"]
+    case = load_case(tmp_path / "sent.inksplit")
+    assert [item.number for item in case.items] == ["Q1", "Q2", "Q3"]
     (exhibit,), report = texts(tmp_path / "exhibit.pdf"), " ".join(texts(tmp_path / "report.pdf"))
     assert "Hidden word" in exhibit and "Q1" in exhibit and "Q2" not in exhibit
     verification = api.verify(tmp_path / "sent.inksplit")
     assert verification.passed and verification.review.state == "signed"
     assert all(each in report for each in ("K-9", "Q3", "850nm", "A difference in ink colour was found"))
     assert verification.fingerprint in report
+    for way in ("", "captures"):  # one method, used with a capture and without
+        assert all(rate.words[:40] in report for rate in rates_of("overlap").of(way))
+    assert [ink.name for ink in case.inks].count("Desired ink") == 2  # each page has its own

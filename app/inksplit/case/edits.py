@@ -128,9 +128,17 @@ def with_ink(case: Case, ink: Ink) -> Case:
     return replace(case, inks=put(case.inks, ink))
 
 
+def ink_name(case: Case, analysis: Analysis, name: str, own: Id | None = None) -> str:
+    """A name that no other ink on the analysis's pages has. Each page can so have its own "Background"."""
+    near = (each for each in case.analyses if set(each.pages) & set(analysis.pages))
+    used = {use.ink for each in near for use in each.uses}
+    here = (ink for ink in case.inks if ink.id in used or any(map(ink.on, analysis.pages)))
+    return unused(name, (ink.name for ink in here if ink.id != own))
+
+
 def with_new_ink(case: Case, analysis: Analysis, name: str, colour: str, role: str, step: int = 0) -> Case:
     """The ink is the last of the case's, and the last that the analysis uses."""
-    ink = Ink(next_id(case.inks), unused(name, (each.name for each in case.inks)), colour)
+    ink = Ink(next_id(case.inks), ink_name(case, analysis, name), colour)
     return with_changes(with_ink(case, ink), analysis, uses=(*analysis.uses, Use(ink.id, role, step)))
 
 
@@ -156,7 +164,7 @@ def with_copy(case: Case, analysis: Analysis) -> Case:
     copies = {}
     for ink in case.work(analysis).inks:
         copies[ink.id] = next_id(case.inks)
-        name = unused(ink.name, (each.name for each in case.inks))
+        name = ink_name(case, analysis, ink.name)
         case = with_ink(case, replace(ink, id=copies[ink.id], name=name))
     uses = tuple(replace(use, ink=copies[use.ink]) for use in analysis.uses)
     name = analysis.name and unused(analysis.name, (each.name for each in case.analyses))

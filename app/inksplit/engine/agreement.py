@@ -54,6 +54,8 @@ def _size(then: Record, now: Record, full: int) -> str:
     if len(then.probe.data) != len(now.probe.data):
         return "in its kind of picture"
     gaps = _gaps(then.probe, now.probe)
+    if not gaps.any():
+        return f"at none of {PROBE**2} check pixels"
     return (
         f"by at most {gaps.max()} and on average {gaps.mean():.3g} of {full} levels, "
         f"at {PROBE**2} check pixels"

@@ -117,7 +117,7 @@ def as_kind(case: Case, analysis: Analysis, kind: Kind) -> Case:
     for use in analysis.uses:
         ink, was, now = case.ink(use.ink), old.brush(use.role), kind.brush(use.role)
         if was and now and was.name != now.name and ink.name.rstrip("0123456789 ") == was.name:
-            name = edits.unused(now.name, (each.name for each in case.inks))
+            name = edits.ink_name(case, analysis, now.name)
             case = edits.with_ink(case, replace(ink, name=name))
     return edits.with_changes(
         case,

@@ -1,6 +1,7 @@
 """What a report says, from its letterhead to its signatures."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import datetime
 
 from inksplit import __version__
@@ -63,6 +64,16 @@ def _findings(case: Case, chapters: Mapping[str, Chapter], omitted: Omitted) -> 
         yield from each.findings
 
 
+def _merged(used: Iterable[Method]) -> list[Method]:
+    """Each method once, with the error rates of every way in which the case uses it."""
+    merged: dict[str, Method] = {}
+    for method in used:
+        known = merged.get(method.title, method)
+        more = [block for block in method.errors if block not in known.errors]
+        merged[method.title] = replace(known, errors=[*known.errors, *more])
+    return list(merged.values())
+
+
 def _methods(methods: list[Method], chapters: Mapping[str, Chapter]) -> list[Block]:
     blocks: list[Block] = []
     for method in methods:
@@ -104,7 +115,7 @@ def contents(
 ) -> list[Block]:
     header, laboratory = case.header, choices.stationery.laboratory
     chapters = {f"{FINDINGS}.{index}": each for index, each in enumerate(reported, 1)}
-    methods = list({method.title: method for each in reported for method in each.methods}.values())
+    methods = _merged(method for each in reported for method in each.methods)
     facts: dict[int, list[str]] = {}
     for each in reported:
         facts |= {page: list(dict.fromkeys(facts.get(page, []) + own)) for page, own in each.facts.items()}

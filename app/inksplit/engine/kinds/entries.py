@@ -242,7 +242,7 @@ def _passages(work: Work, sources: Sources, progress: Progress) -> list[Passage]
     )
     own, repeats = (
         {page.id: for_page(analysis, page.id) for page in work.pages},
-        Counter(ink.id for _, ink in painted),
+        Counter(ink.name for _, ink in painted),
     )
     for done, (page, ink) in enumerate(painted):
 
@@ -251,7 +251,7 @@ def _passages(work: Work, sources: Sources, progress: Progress) -> list[Passage]
 
         advance(0)
         if measured := _measure(page, ink, own[page.id], sources, advance):
-            name = f"{ink.name} ({page.title})" if repeats[ink.id] > 1 else ink.name
+            name = f"{ink.name} ({page.title})" if repeats[ink.name] > 1 else ink.name
             passages.append(
                 Passage(
                     name, ink, page, profile.digest if (profile := own[page.id].profile) else "", measured

@@ -91,7 +91,7 @@ def with_groups(
             continue
         # An ink that was made before, and perhaps corrected since, is used again.
         ink = next((each for each in case.inks if each.on(page)[:1] == (strokes[value],)), None)
-        name = edits.unused(name, (each.name for each in case.inks))
+        name = edits.ink_name(case, result.analysis, name)
         ink = ink or Ink(next_id(case.inks), name, colour, (Paint(page, (strokes[value],)),))
         case, ids[value] = edits.with_ink(case, ink), ink.id
     uses = tuple(Use(ids[value], role) for value, role in roles.items() if value in ids)

@@ -21,5 +21,6 @@ COMMANDS = (
         "Ctrl+Shift+E",
         icon="M3 5h8v9H3zM13 5h8v9h-8zM3 18h18",
         bar=("top", 61.5),
+        label="Exhibit",
     ),
 )

@@ -73,8 +73,8 @@ def _new_ink(desk: Desk) -> None:
 def _rename_ink(desk: Desk) -> None:
     session, ink = desk.session, desk.hand.ink
     if ink and (name := dialogs.ask_text(desk.window, "Rename", "Name of this ink:", ink.name)):
-        taken = (each.name for each in session.case.inks if each.id != ink.id)
-        session.edit(edits.with_ink(session.case, replace(ink, name=edits.unused(name, taken))))
+        name = edits.ink_name(session.case, session.analysis, name, ink.id)
+        session.edit(edits.with_ink(session.case, replace(ink, name=name)))
 
 
 def _delete_ink(desk: Desk) -> None:

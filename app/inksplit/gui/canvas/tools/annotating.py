@@ -152,7 +152,7 @@ TOOLS = (
     Tool(
         "select",
         "&Select",
-        "Select, move or reshape an annotation",
+        "Click an annotation, then drag it or its handles",
         "Bench",
         40,
         Selecting,
