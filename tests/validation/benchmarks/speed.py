@@ -23,12 +23,19 @@ COMMANDS = {
     "separate, svm": f"{SEPARATE} --method svm",
     "separate, density": f"{SEPARATE} --method density",
     "compare": "compare page.tif --masks masks.png -o out.tif",
+    "entries": "entries page.tif masks.png -o out.csv",
     "verify": "verify case.inksplit",
     "report": "report case.inksplit -o out.pdf",
 }
 # These do the same work however much is painted.
 UNPAINTED = {
     "separate, cleaned": f"{SEPARATE} --denoise 1 --even-paper 200 --fringes",
+    "separate, capture": f"{SEPARATE} --capture capture.tif",
+    "align": "align page.tif capture.tif -o out.tif",
+    "inks": "inks page.tif -o out.png",
+    "recompute": "recompute case.inksplit -o out.inksplit",
+    "hand-over": "hand-over case.inksplit -o out.inksplit",
+    "annotate": "annotate spare.inksplit --arrow 9,9,99,99",
     "convert": "convert page.tif -o out.tif",
     "survey": "survey page.tif -o out.tif",
     "suggest": "suggest page.tif -o out.png",

@@ -33,11 +33,16 @@ calls = {
     "separate, profile": lambda: api.separate(page, masks, "out.tif", profile="profile.json"),
     "separate, svm": lambda: api.separate(page, masks, "out.tif", method="svm"),
     "compare": lambda: api.compare(page, masks, "out.tif"),
+    "entries": lambda: api.entries([(page, masks)], "out.csv"),
     "verify": lambda: api.verify(case),
     "report": lambda: report.report(case, "out.pdf"),
 }
 if int(sys.argv[1]):
     calls |= {
+        "separate, capture": lambda: api.separate(page, masks, "out.tif", captures=["capture.tif"]),
+        "align": lambda: api.align(page, "capture.tif", "out.tif"),
+        "inks": lambda: api.inks(page, "out.png"),
+        "hand-over": lambda: api.hand_over(case, "out.inksplit"),
         "convert": lambda: api.convert(page, "out.tif"),
         "survey": lambda: api.survey(page, "out.tif"),
         "suggest": lambda: api.suggest(page, "out.png"),

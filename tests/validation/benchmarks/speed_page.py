@@ -1,9 +1,10 @@
-"""Write the benchmark's inputs here: a simulated A4 page, its masks and case, a chart and a profile."""
+"""Write the inputs here: a simulated A4 page, its capture, masks and case, a chart and a profile."""
 
 import shutil
 import sys
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from casework import analysed, case_of, labels_of
@@ -25,8 +26,10 @@ height = round(megapixels * 1e6 / width)
 
 def strips():
     """Each copy of the tile has noise of its own, so the page has as many colours as a real one."""
-    row = np.tile(tile.rgb, (1, -(-width // across), 1))[:, :width]
     for top in range(0, height, down):
+        row = np.tile(tile.rgb, (1, -(-width // across), 1))[:, :width]
+        for x, y in rng.integers(0, (width, down), (width // 200, 2)):  # specks, so that no two places match
+            cv2.circle(row, (int(x), int(y)), 6, (0.4, 0.4, 0.4), -1)
         noisy = row[: height - top] + 0.008 * rng.standard_normal(row[: height - top].shape, np.float32)
         yield to_integers(noisy, np.dtype(f"u{bits // 8}"))
 
@@ -41,8 +44,12 @@ def stroke(number):
 
 if not scan.exists():
     write_picture(scan, strips(), (width, height), (600, 600), None, "")
+    red = cv2.imread(str(scan))[..., 2]
+    turn = cv2.getRotationMatrix2D((width / 2, height / 2), 0.5, 1)
+    cv2.imwrite("capture.tif", cv2.warpAffine(red, turn, (width, height), borderMode=cv2.BORDER_REPLICATE))
 case = analysed(case_of(scan), list(map(stroke, range(count))))
 write_labels(labels_of(case.works[0], (width, height)), Path("masks.png"))
 save_case(recorded(case, Sources()), Path("case.inksplit"))
+shutil.copy("case.inksplit", "spare.inksplit")
 shutil.copy(resource("samples/simulated-chart.png"), "chart.png")
 shutil.copy(resource("samples/simulated-scanner.json"), "profile.json")

@@ -18,6 +18,7 @@ from inksplit.case.file import load_case
 from inksplit.gui import dialogs
 from inksplit.gui.launch import open_window
 from inksplit.profiles.profile import load_profile
+from report.previews import written
 
 application = QApplication([])
 window = open_window()
@@ -133,12 +134,16 @@ def speed():
     user.do("compare")
     following("compare")
     user.do("separate")
+    user.session.adjust(methods=["overlap"])
+    user.settle()
     stall("painting and export")
-    for name in ("save-as", "verify", "report", "exhibit", "batch", "convert"):
+    for name in ("save-as", "verify", "batch", "convert", "fit", "suggest", "turn-right", "upright", "inks"):
         timed(name, lambda name=name: user.do(name))
-    user.do("fit")
-    timed("suggest", lambda: user.do("suggest"))
-    stall("other jobs")
+        stall(name)
+    user.do("delete-analysis")
+    for name in ("report", "exhibit"):
+        timed(f"{name}, previewed and written", lambda name=name: written(user, name))
+        stall(name)
     print(json.dumps(figures | {"peaks": peaks | {"in all": peak()}}))
 
 
