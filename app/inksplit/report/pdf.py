@@ -11,7 +11,7 @@ from inksplit.case.evidence import Id
 from inksplit.case.locating import protect_case
 from inksplit.case.review import examiners_work
 from inksplit.case.work import Work
-from inksplit.engine.kind import evaluate, is_begun
+from inksplit.engine.kind import evaluate, is_begun, title_of
 from inksplit.engine.sources import Sources
 from inksplit.memo import Memo
 from inksplit.report.analysis import Chapter, chapter
@@ -68,9 +68,9 @@ class Draft:
             self._sources.plain(page, lambda share: progress(0.2 * share))
         try:
             result = evaluate(work, self._sources, lambda share: progress(0.2 + 0.2 * share))
-        except Refusal:
+        except Refusal as refusal:
             if work.analysis.record:
-                raise
+                raise Refusal(f"“{title_of(work)}” no longer gives a result. {refusal}") from refusal
             return None
         figures, id_ = Figures(result, self._sources, most, lambda _: progress(0.8)), work.analysis.id
         if id_ not in self._remarks:
