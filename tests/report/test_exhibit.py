@@ -1,11 +1,13 @@
 import json
 import re
 from dataclasses import replace
+from itertools import combinations
 
 import cv2
 import numpy as np
 import pytest
 from PIL import Image
+from PySide6.QtCore import QRectF
 
 from casework import result_of
 from inksplit import api, cli
@@ -13,9 +15,11 @@ from inksplit.basics import Refusal, unwatched
 from inksplit.case import edits
 from inksplit.case.bench import Annotation, Orientation
 from inksplit.case.file import load_case, save_case
+from inksplit.engine.sources import Sources
 from inksplit.imaging.read import read_scan
 from inksplit.imaging.strips import cut
 from inksplit.report import Exhibit, Panel, exhibit
+from inksplit.report.exhibit import Exhibits
 from inksplit.report.pictures import frame
 from inksplit.storage import sha256
 from report.reported import BLUE, PAPER, RED, analysis, page, pictures, saved, texts
@@ -157,3 +161,23 @@ def test_panels_at_two_magnifications_give_the_file_no_resolution(tmp_path):
     )
     with Image.open(tmp_path / "e.png") as image:
         assert "dpi" not in image.info
+
+
+def test_panels_of_any_shape_and_turn_stay_on_the_sheet_and_apart(tmp_path):
+    case, rng = load_case(saved(tmp_path)), np.random.default_rng(5)
+
+    def part(left, top, right, bottom):
+        (a, c), (b, d) = (
+            sorted(rng.choice(np.arange(s, e + 1), 2, False)) for s, e in ((left, right), (top, bottom))
+        )
+        return int(a), int(b), int(c), int(d)
+
+    for turn in (0, 90, 33, -170):
+        turned = edits.with_page(case, replace(case.pages[1], orientation=Orientation(turn)))
+        regions = [part(0, 0, 300, 200) for _ in range(rng.integers(1, 12))] + [(5, 5, 6, 6)]
+        panels = tuple(Panel(1, region=box, inset=part(*box), caption="word " * 30) for box in regions)
+        design = Exhibit(1, "Title", panels, columns=int(rng.integers(5)))
+        sheet, _ = Exhibits(turned, Sources()).laid_out(design, unwatched)
+        rects = [place.rect for place in sheet.places]
+        assert all(QRectF(0, 0, *sheet.size).contains(rect) for rect in rects)
+        assert not any(a.intersects(b) for a, b in combinations(rects, 2))

@@ -20,6 +20,14 @@ class Panel:
     annotated: bool = True  # with the page's annotations
     scale_bar: bool = True
 
+    @property
+    def holds_inset(self) -> bool:
+        """Whether its inset, if it has one, lies within its region."""
+        inner, outer = self.inset, self.region
+        return not (inner and outer) or all(
+            outer[n] <= inner[n] < inner[n + 2] <= outer[n + 2] for n in (0, 1)
+        )
+
 
 @dataclass(frozen=True)
 class Exhibit:

@@ -35,7 +35,10 @@ def _findings(figures: Figures, remark: str) -> list[Block]:
         *captures_used(figures),
         *section_of(result.analysis.kind).findings(figures),
     ]
-    blocks += [Text(f"Caution: {warning}", "small") for warning in result.warnings]
+    listed = {
+        said for page in result.work.pages for said in figures.source_of(page).warnings
+    }  # with its item
+    blocks += [Text(f"Caution: {said}", "small") for said in result.warnings if said not in listed]
     if opinion := result.analysis.opinion.strip():
         blocks += [Text("The examiner's opinion of this result", "minor"), Text(opinion)]
     return blocks

@@ -1,6 +1,7 @@
 """Exhibits, as pictures and as PDFs."""
 
 import json
+import math
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -30,6 +31,7 @@ from inksplit.storage import replacing
 
 # In all the panels together: of a picture, and of a PDF, which is over 300 an inch on its one page.
 MOST_PIXELS, PDF_PIXELS = 24_000_000, 8_000_000
+LARGEST = 150_000_000  # pixels of the whole sheet, which only very long and very tall panels together reach
 MOST_LETTERS, MOST_LINES = 1000, 12  # of a caption
 MARGIN = 40  # round the sheet in a PDF, in 96ths of an inch
 
@@ -77,11 +79,9 @@ def _resolution(shown: Sequence[Shown], sheet: Sheet) -> tuple[float, float] | N
     """The sheet's pixels to an inch of the documents, if that is the same in every panel."""
     found = set[tuple[float, float] | None]()
     for each, place in zip(shown, sheet.places):
-        dpi, onto = (
-            each.picture.dpi,
-            np.array([place.onto.m11(), place.onto.m21(), place.onto.m12(), place.onto.m22()]),
-        )
-        across, down = np.hypot.reduce(onto.reshape(2, 2) * (dpi or 0), axis=1).round(3).tolist()
+        dpi, to = each.picture.dpi, place.onto
+        onto = np.array([(to.m11(), to.m21()), (to.m12(), to.m22())])
+        across, down = np.hypot.reduce(onto * (dpi or 0), axis=1).round(3).tolist()
         found.add(dpi and (across, down))
     return found.pop() if len(found) == 1 else None
 
@@ -110,7 +110,10 @@ class Exhibits:
             )
         named = ("Case", header.case_id), ("Examiner", header.examiner)
         who = [f"{what}: {shortened(name, 200)}" for what, name in named if name.strip()]
-        return lay_out(exhibit, shown, " · ".join([*who, f"InkSplit {__version__}"])), shown
+        sheet = lay_out(exhibit, shown, " · ".join([*who, f"InkSplit {__version__}"]))
+        if math.prod(sheet.size) > LARGEST:
+            raise Refusal("The exhibit would be too large; crop its panels to like shapes, or make two.")
+        return sheet, shown
 
     def _pdf(self, exhibit: Exhibit, paper: str, progress: Progress) -> bytes:
         """One page, whichever way up shows the sheet larger. Upright wins a near tie."""

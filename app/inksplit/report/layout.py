@@ -186,7 +186,9 @@ def _figure(figure: Figure, number: int) -> Iterator[Slice]:
 def _fitted(figure: Figure, number: int, room: float, squeeze: float) -> Iterator[Slice]:
     """A little smaller, where that saves leaving the rest of a page empty. Plots shrink less."""
     plotted = not all(isinstance(shown, Picture) for _, shown in figure.panels)
-    heights = (figure.height * max(squeeze * share, 0.7 * plotted) for share in (1, 0.9, 0.8, 0.7))
+    columns, _, height = _grid(replace(figure, height=figure.height * max(squeeze, 0.7 * plotted)))
+    taken = height * -(-len(figure.panels) // columns)  # less than it may have, if the page's width binds
+    heights = (taken * share for share in ((1, 0.9) if plotted else (1, 0.9, 0.8, 0.7)))
     sizes = [list(_figure(replace(figure, height=height), number)) for height in heights]
     return iter(next((size for size in sizes if size[0].height <= room), sizes[0]))
 

@@ -65,10 +65,22 @@ def moved_inside(rect: QRectF, room: QRectF) -> QRectF:
     return QRectF(left, top, rect.width(), rect.height())
 
 
+def _tag(part: QRectF, width: float, line: float, taken: Sequence[QRectF], room: QRectF) -> QRectF:
+    """Above a part, below it or to either side: whichever first covers least of what is `taken`."""
+    corners = [(part.left(), part.top() - line), (part.left(), part.bottom())]
+    corners += [(part.left() - width, part.top()), (part.right(), part.top())]
+    places = (moved_inside(QRectF(x, y, width, line), room) for x, y in corners)
+    return min(places, key=lambda place: round(sum(_area(place & other) for other in taken)))
+
+
+def _area(rect: QRectF) -> float:
+    return rect.width() * rect.height()
+
+
 def paint_outlines(painter: QPainter, drawn: Sequence[Outline], onto: QTransform, rect: QRectF) -> None:
-    """Each is named above its largest part, or below if another's name is there. Sizes follow the font."""
+    """Each is named beside its largest part. Sizes follow the painter's font."""
     metrics = QFontMetricsF(painter.font())
-    line, tags = metrics.height(), list[tuple[QRectF, str, str]]()
+    line, parts = metrics.height(), []
     painter.save()
     painter.setClipRect(rect)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -79,17 +91,13 @@ def paint_outlines(painter: QPainter, drawn: Sequence[Outline], onto: QTransform
             path.closeSubpath()
         for colour, width in ("white", line / 5), (outline.colour, line / 9):
             painter.strokePath(path, QPen(QColor(colour), width, j=Qt.PenJoinStyle.RoundJoin))
-        part = max((loop.boundingRect() & rect for loop in loops), key=lambda r: r.width() * r.height())
+        parts.append(max((loop.boundingRect() & rect for loop in loops), key=_area))
+    taken = list(parts)
+    for outline, part in zip(drawn, parts):
         if not part.isEmpty():
-            name = legible(shortened(outline.name, 40))
-            above = QRectF(part.left(), part.top() - line, metrics.horizontalAdvance(name) + line / 2, line)
-            places = [moved_inside(above.translated(0, by), rect) for by in (0, part.height() + line, -line)]
-            free = (
-                p for p in places if not any(p.intersects(tag) for tag, *_ in tags) and not p.intersects(part)
-            )
-            tags.append((next(free, places[0]), name, outline.colour))
-    for tag, name, colour in tags:
-        painter.fillRect(tag, QColor(colour))
-        painter.setPen(QColor("black" if QColor(colour).greenF() > 0.5 else "white"))
-        painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, name)
+            name, fill = legible(shortened(outline.name, 40)), QColor(outline.colour)
+            taken.append(tag := _tag(part, metrics.horizontalAdvance(name) + line / 2, line, taken, rect))
+            painter.fillRect(tag, fill)
+            painter.setPen(QColor("black" if fill.greenF() > 0.5 else "white"))
+            painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, name)
     painter.restore()

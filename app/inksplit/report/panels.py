@@ -67,6 +67,8 @@ class Panels:
         capture = next((each for each in page.captures if each.id == panel.capture), None) if page else None
         if not page or (analysis and analysis.id, capture and capture.id) != (panel.analysis, panel.capture):
             raise Refusal("A panel shows something that is no longer in the case; remove that panel.")
+        if not panel.holds_inset:
+            raise Refusal("An inset is not within its panel; choose a part of the panel's region.")
         scan = self._sources.plain(page, lambda share: progress(0.2 * share)).scan
         whole = frame(
             page, scan, on_page(panel.region, scan), most, lambda share: progress(0.6 + 0.4 * share)

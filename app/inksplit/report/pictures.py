@@ -31,7 +31,7 @@ from inksplit.report.outlines import Outline, moved_inside, paint_outlines
 Render = Callable[[Box], Array]
 LONGEST = 6000  # pixels along a picture's side
 TILE = 512  # pixels along the side of a piece that is rendered at once
-BAND = 200_000  # pixels; the window stands still while Qt compresses one for the PDF
+BAND = 100_000  # pixels; the window stands still while Qt compresses one for the PDF
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,6 +18,7 @@ from inksplit.report.pictures import Picture, paint_scale
 
 SMALLEST = 600  # pixels; a shorter long side is enlarged
 LETTERS = 70  # of the labels' size would span the sheet
+NEARLY = 1.25  # pixels are repeated, not interpolated, if that leaves a panel no more than this too small
 STRONGEST = 8  # times its panel's magnification, for an inset
 BLACK, FRAME = QColor("black"), QColor("#8B2FC9")
 
@@ -177,6 +178,7 @@ def lay_out(exhibit: Exhibit, panels: Sequence[Shown], footer: str) -> Sheet:
         for index, left in row:
             panel, each, (width, height) = exhibit.panels[index], shown[index], sizes[index]
             own = zoom if sizes[index] == largest else min(zoom * widest / width, down / height)
+            own = int(own) if own < NEARLY * int(own) else own
             rect = QRectF(left, level + letters // 4, *_sized(each.picture, own).toTuple())
             sheet.places.append(place := Place(rect, each.picture.onto(rect), own))
             bottom = sheet.picture(each.picture, rect, panel.scale_bar)

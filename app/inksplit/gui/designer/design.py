@@ -6,7 +6,6 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from inksplit.basics import Box
 from inksplit.case import edits
 from inksplit.case.case import Case, next_id
 from inksplit.case.exhibit import Exhibit, Panel
@@ -34,10 +33,6 @@ def panels_of(case: Case, page: Page) -> Iterator[Panel]:
     yield from (Panel(page.id, capture=each.id) for each in page.captures if each.alignment)
 
 
-def _is_within(inner: Box, outer: Box | None) -> bool:
-    return not outer or all(outer[n] <= inner[n] and inner[n + 2] <= outer[n + 2] for n in (0, 1))
-
-
 class Design(QObject):
     changed = Signal()
 
@@ -53,6 +48,7 @@ class Design(QObject):
             if any((p.page, p.analysis) == (place.page, place.analysis) for p in e.panels)
         ]
         self.exhibit = own[-1] if own else self._usual()
+        self._sitting = object()
         self.index = 0  # of the picked panel
 
     @property
@@ -80,7 +76,7 @@ class Design(QObject):
 
     def keep(self) -> None:
         """All the changes to one exhibit are undone as one."""
-        self._store(self.exhibits, (id(self), self.exhibit.id))
+        self._store(self.exhibits, (self._sitting, self.exhibit.id))
 
     def show(self, exhibit: Exhibit, index: int = 0) -> None:
         self.exhibit, self.index = exhibit, max(min(index, len(exhibit.panels) - 1), 0)
@@ -106,9 +102,7 @@ class Design(QObject):
                 linked and picked and (each.page, each.region) == (picked.page, picked.region)
             ):
                 new = replace(each, **changes)
-                panels[index] = (
-                    new if not new.inset or _is_within(new.inset, new.region) else replace(new, inset=None)
-                )
+                panels[index] = new if new.holds_inset else replace(new, inset=None)
         self.change(panels=tuple(panels))
 
     def add(self, panel: Panel) -> None:
