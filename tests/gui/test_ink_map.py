@@ -94,6 +94,11 @@ def test_groups_become_inks_once_to_compare_or_remove(mapped):
     assert picture[removed].mean() > 215 and picture[kept].mean() < 160
 
 
+def test_choosing_compare_keeps_the_map(mapped):
+    click(mapped, "compare")
+    assert [each.kind for each in mapped.session.case.analyses] == ["inks", "compare"]
+
+
 def test_a_comparison_opens_in_two_colours_and_puts_no_figure_under_a_negative(user, tmp_path):
     user.open(scan_of(tmp_path / "one.tif", ("blue", "blue")))
     click(user, "compare")

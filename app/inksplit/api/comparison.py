@@ -14,13 +14,14 @@ from inksplit.case.case import Case, next_id
 from inksplit.case.evidence import evidence_at
 from inksplit.case.work import Ink, Levels, Paint, Use
 from inksplit.engine.devices import with_own_profile
-from inksplit.engine.kind import FURTHER, with_settings
+from inksplit.engine.kind import with_settings
 from inksplit.engine.painting import with_marks
 from inksplit.engine.result import Result
 from inksplit.engine.tables import check_csv_name, write_csv
 from inksplit.engine.writing import check_map_name, write_map
 from inksplit.imaging.marks import HIGHEST_LABEL
 from inksplit.imaging.read import read_scan
+from inksplit.methods.discovery.ink_map import COLOURS
 from inksplit.profiles.profile import Profile
 from inksplit.storage import protect
 
@@ -167,7 +168,9 @@ def entries(
                 raise Refusal(f"The masks of {read.path.name} mark no entry; give each a value from 2 up.")
             for label in sorted(strokes.keys() - {BACKGROUND}):
                 paint = (Paint(own.id, (strokes[label],)),)
-                ink = Ink(next_id(case.inks), f"{done + 1}:{label}", FURTHER[label % len(FURTHER)], paint)
+                ink = Ink(
+                    next_id(case.inks), f"{done + 1}:{label}", COLOURS[len(case.inks) % len(COLOURS)], paint
+                )
                 case, analysis = (
                     edits.with_ink(case, ink),
                     replace(analysis, uses=(*analysis.uses, Use(ink.id, "desired"))),

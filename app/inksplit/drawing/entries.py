@@ -28,7 +28,7 @@ def paint_pairs(painter: QPainter, rect: QRectF, result: Tabled, ink: QColor) ->
     """A square for each pair, in the table's order. Rows are numbered, and named where there is room."""
     order, metrics = result.table.order, QFontMetricsF(painter.font(), painter.device())
     line, count = metrics.height(), len(order)
-    labels = [f"{result.passages[n].name}  {place}" for place, n in enumerate(order, 1)]
+    labels = [f"{place}.  {result.passages[n].name}" for place, n in enumerate(order, 1)]
     named = (rect.height() - line) / count >= 0.9 * line
     beside = min(max(map(metrics.horizontalAdvance, labels)) + line / 2, rect.width() * 0.45) * named
     cell = min((rect.width() - beside) / count, (rect.height() - line) / count, 2.2 * line)

@@ -48,7 +48,7 @@ class Pairs(QAbstractTableModel):
         passage = self.result.passages[self.result.table.order[section]]
         if role == Role.ToolTipRole:
             return plain_tip(f"{passage.name}, on {passage.page.title}")
-        return f"{section + 1}" + f"  {passage.name[:LONGEST_NAME]}" * (
+        return f"{section + 1}" + f".  {passage.name[:LONGEST_NAME]}" * (
             orientation == Qt.Orientation.Vertical
         )
 

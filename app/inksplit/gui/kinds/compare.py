@@ -1,14 +1,17 @@
 """The window's part of a comparison: its finding, and what that rests on."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from inksplit.case import edits
+from inksplit.case.case import Case
+from inksplit.case.work import Analysis
 from inksplit.drawing.comparison import paint_comparison
-from inksplit.engine.kind import Kind, as_kind, settings_of
+from inksplit.engine.kind import Kind, as_kind, new_analysis, settings_of
 from inksplit.engine.kinds.compare import KIND, MOST_POOLING, Compared, Settings
 from inksplit.engine.rates import Rate
 from inksplit.engine.result import Result
@@ -111,6 +114,17 @@ class Controls(QWidget):
             self.pooling.show_value(settings_of(self.session.analysis, Settings).pooling)
 
 
+def starting(desk: Desk, kind: Kind) -> tuple[Case, Analysis]:
+    """The open analysis as another kind. A map or a table would be lost, so a new one starts beside it."""
+    session, old = desk.session, desk.session.analysis
+    if old.kind in ("inks", "entries"):
+        return session.case, replace(
+            new_analysis(session.case, session.place.page, kind), profile=old.profile, bands=old.bands
+        )
+    case = as_kind(session.case, old, kind)
+    return case, case.analysis(old.id) or old
+
+
 class ComparisonView(KindView):
     keys = "Ctrl+Shift+C"
 
@@ -118,14 +132,10 @@ class ComparisonView(KindView):
         return Controls(desk)
 
     def choose(self, desk: Desk, kind: Kind) -> None:
-        session = desk.session
-        if session.kind is not kind:
-            case = as_kind(session.case, session.analysis, kind)
-            session.edit(
-                edits.with_changes(
-                    case, case.analysis(session.place.analysis) or session.analysis, view="colours"
-                ),
-                step=0,
+        if desk.session.kind is not kind:
+            case, analysis = starting(desk, kind)
+            desk.session.edit(
+                edits.with_changes(case, analysis, view="colours"), analysis=analysis.id, step=0
             )
 
     def findings(self, desk: Desk) -> QWidget:

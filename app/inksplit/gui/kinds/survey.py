@@ -4,12 +4,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from inksplit.case import edits
-from inksplit.engine.kind import Kind, as_kind, with_settings
+from inksplit.engine.kind import Kind, with_settings
 from inksplit.engine.kinds.survey import KIND
 from inksplit.engine.result import Result
 from inksplit.gui import gallery
 from inksplit.gui.desk import Desk
 from inksplit.gui.kind_view import KindView
+from inksplit.gui.kinds.compare import starting
 from inksplit.gui.widgets import described
 
 SETTLING = 250  # ms for which the view must rest
@@ -59,8 +60,9 @@ class SurveyView(KindView):
         return Following(desk)
 
     def choose(self, desk: Desk, kind: Kind) -> None:
-        case = as_kind(desk.session.case, desk.session.analysis, kind)
-        analysis = case.analysis(desk.session.place.analysis) or desk.session.analysis
+        case, analysis = starting(desk, kind)
+        if analysis.id != desk.session.place.analysis:  # the gallery changes the open analysis
+            desk.session.edit(case := edits.with_analysis(case, analysis), analysis=analysis.id, step=0)
         analysis, views = with_settings(analysis, region=desk.display.visible()), kind.views.items()
         gallery.offer(
             desk, "Survey", [gallery.Option(t, edits.with_changes(case, analysis, view=v)) for v, t in views]

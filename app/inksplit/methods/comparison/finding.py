@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from inksplit.basics import Array, Box, Values, Vector
-from inksplit.methods.comparison.description import Description, describe, moments, trust_in
+from inksplit.methods.comparison.description import Description, describe, moments, trust_in, weights
 from inksplit.methods.comparison.entry import Entry
 from inksplit.methods.comparison.one_pen import common_slope, gap, limits, ratios
 from inksplit.methods.comparison.picture import Palette, fit_palette, pooling_radius
@@ -104,7 +104,10 @@ def measure_contrast(entries: list[Entry], a: Description, b: Description) -> Co
     found, limit = gap(a, b), limits(len(a.tint) - 2)
     slope, clouds = common_slope(a, b), []
     for entry, line, side in zip(entries, (a, b), (0.5, -0.5)):
-        pieces = entry.pieces.only(trust_in(entry.pieces) > 0.5)
+        weight = weights(entry.pieces) * trust_in(entry.pieces)
+        pieces = entry.pieces.only(
+            weight >= weight.mean() / 2
+        )  # scraps would fill the plot, and count for little
         rest = pieces.tint - line.tint - (pieces.darkness - line.darkness)[:, None] * slope
         clouds.append(draw(rest + side * found.difference, MOST_PLOTTED)[:, COLOUR].round(4))
     return Contrast(

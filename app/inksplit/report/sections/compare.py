@@ -29,11 +29,13 @@ def error_rates(rates: Rates) -> list[Block]:
     rows = [
         (r.data, r.counted, f"{r.count:,} of {r.total:,}", f"{r.interval[0]:.1%} to {r.interval[1]:.1%}")
         for r in rates.rows
+        if not r.simulated
     ]
-    said = f"{rates.source} The counts may not hold for other pens, papers and scanners."
+    simulated = " ".join(f"{r.data}: {r.count} of {r.total} {r.counted}." for r in rates.rows if r.simulated)
     return [
-        Text(said),
-        Table(rows, (2.6, 2.2, 1.1, 1.2), ("Data", "What was counted", "Count", "95% interval")),
+        Text(f"{rates.source} The counts may not hold for other pens, papers and scanners."),
+        Table(rows, (2.4, 2.2, 1.2, 1.2), ("Data", "What was counted", "Count", "95% interval")),
+        *[Text(simulated, "small")] * bool(simulated),
     ]
 
 

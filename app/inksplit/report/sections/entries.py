@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from itertools import islice
 
+import numpy as np
+
 from inksplit.drawing.entries import KEY, paint_entries, paint_pairs
 from inksplit.drawing.images import to_image
-from inksplit.engine.kinds.entries import Passage, Tabled
+from inksplit.engine.kinds.entries import Tabled
 from inksplit.engine.passages import passage_picture
 from inksplit.engine.result import Result
 from inksplit.report.blocks import Block, Figure, Table, Text
@@ -16,20 +18,27 @@ from inksplit.report.section import Method, Part, Section
 from inksplit.report.sections.compare import comparison_method
 
 FEW = 6  # entries whose passages are shown with the finding; more go in the annex
-MOST_LISTED = 435  # pairs, which 30 entries make
+MOST_LISTED = 66  # pairs, which 12 entries make
+
+
+def _pair_of_passages(result: Tabled, figures: Figures, first: int) -> list[tuple[str, Picture]]:
+    """Two from the table's order, laid on white to one size so that they stand side by side."""
+    passages = [result.passages[n] for n in result.table.order[first : first + 2]]
+    pictures = [passage_picture(each, figures.sources, figures.progress) for each in passages]
+    height, width, _ = np.max([each.shape for each in pictures], 0).tolist()
+    padded = (
+        np.pad(rgb, [(0, height - len(rgb)), (0, width - rgb.shape[1]), (0, 0)], constant_values=255)
+        for rgb in pictures
+    )
+    return [
+        (f"{place}.  {passage.caption}", Picture((width, height), {0: to_image(rgb)}, None))
+        for place, (passage, rgb) in enumerate(zip(passages, padded), first + 1)
+    ]
 
 
 def _passages(result: Tabled, figures: Figures) -> list[Block]:
-    def panel(place: int, passage: Passage) -> tuple[str, Picture]:
-        rgb = passage_picture(passage, figures.sources, figures.progress)
-        return f"{place}  {passage.caption}", Picture((rgb.shape[1], len(rgb)), {0: to_image(rgb)}, None)
-
-    panels = [panel(place, result.passages[n]) for place, n in enumerate(result.table.order, 1)]
-    caption = "As scanned, and not to one scale. The outline is round the paint."
-    return [
-        Figure(panels[first : first + 2], caption * (first + 2 >= len(panels)), 130)
-        for first in range(0, len(panels), 2)
-    ]
+    caption, firsts = "As scanned, with an outline round the paint.", range(0, len(result.passages), 2)
+    return [Figure(_pair_of_passages(result, figures, first), caption, 90) for first in firsts]
 
 
 class EntriesSection(Section):
@@ -41,7 +50,7 @@ class EntriesSection(Section):
         assert isinstance(result, Tabled)
         pairs = ("Every pair", lambda painter, rect: paint_pairs(painter, rect, result, INK))
         table = Figure(
-            [pairs], f"Like entries are placed together. {KEY}", min(60 + 24 * len(result.passages), 440)
+            [pairs], f"Like entries are placed together. {KEY}", min(40 + 20 * len(result.passages), 440)
         )
         return [table, *(_passages(result, figures) if len(result.passages) <= FEW else [])]
 
@@ -59,7 +68,7 @@ class EntriesSection(Section):
         ordered = (result.passages[n] for n in result.table.order)
         rows = [
             (
-                f"{place}  {each.caption}",
+                f"{place}.  {each.caption}",
                 each.page.device or each.measured.device or "not stated",
                 each.profile[:12] or "none",
             )
