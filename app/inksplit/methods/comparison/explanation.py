@@ -6,12 +6,12 @@ from inksplit.methods.comparison.pieces import SIDE
 from inksplit.methods.comparison.verdict import NEAR_LIMIT, SURELY_DIVIDED
 
 METHOD = (
-    "Each band of each ink pixel was divided by the bare paper around it, giving the share of light that "
-    "the ink absorbs: r, g and b in colour. Darkness is 0.299 r + 0.587 g + 0.114 b. The writing was cut "
-    f"into pieces {SIDE:g} stroke widths long, leaving out ruled lines. A piece's tint is what it absorbs "
-    "for each unit of darkness: redness g − r, blueness (r + g) / 2 − b, and each capture's own value. "
-    "Pressure moves a pen's tint along a line against darkness, so a line was fitted to each entry, "
-    "without strays such as print, and the lines were compared at equal darkness."
+    "Each band of each ink pixel was divided by the bare paper around it, with sRGB's 0.055 added to both, "
+    "giving the share of light that the ink absorbs: r, g and b in colour. Darkness is 0.299 r + 0.587 g + "
+    f"0.114 b. The writing was cut into pieces {SIDE:g} stroke widths long, leaving out ruled lines. A "
+    "piece's tint is what it absorbs for each unit of darkness: redness g − r, blueness (r + g) / 2 − b, "
+    "and each capture's own value. Pressure moves a pen's tint along a line against darkness, so a line "
+    "was fitted to each entry, without strays such as print, and the lines were compared at equal darkness."
 )
 LIMIT = (
     "The one-pen limit holds the differences that one pen is taken to be capable of. It allows for the "

@@ -14,6 +14,9 @@ from inksplit.basics import Box, Colours, Image, Plane, Values
 
 # Rec. 601 luma. JPEG keeps this mixture sharp and blurs the rest, so it is the darkness that survives.
 LUMA = np.array([0.299, 0.587, 0.114], np.float32)
+OFFSET = (
+    0.055  # sRGB's values plus this are a power of the light, so their ratio does not depend on the paper
+)
 BLACK = 0.02  # no paper is taken to be darker, which keeps ratios finite
 
 NARROWEST, WIDEST = 2.0, 64.0  # stroke widths in pixels; the second is a 0.7 mm line at 2400 ppi
@@ -154,8 +157,8 @@ def find_ink(image: Image, scan_bands: int, width: float, faintest: float) -> In
     y, x = np.divmod(np.flatnonzero(inked), inked.shape[1])
     paper, near = paper_at(image, 1 - cv2.dilate(inked, square(EDGE * width)), x, y, width)
     values = image[y, x]
-    # Dividing by the lighter of the two keeps a glowing ink on dark paper within -1.
-    absorbed = (paper - values) / np.maximum(paper, values)
+    # Dividing by the lighter of the two keeps a glowing ink on dark paper within bounds.
+    absorbed = (paper - values) / (np.maximum(paper, values) + OFFSET) * (1 + OFFSET)
     shade = luma_of(absorbed, scan_bands)
     kept = near & (shade > FLANK * faintest)
     x, y = x[kept], y[kept]

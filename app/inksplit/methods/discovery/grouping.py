@@ -20,7 +20,7 @@ UNPLACED, PRINTED = -1, -2
 
 # These were chosen on the cheques in docs/compare.md.
 NEIGHBOURS, REACH = 6, (60.0, 12.0)  # a word may join this many, within these stroke widths across and down
-PASSAGE, GROUP = 0.6, 1.15  # lots join where their `unlikeness` is less
+PASSAGE, GROUP = 0.8, 1.1  # lots join where their `unlikeness` is less
 SMALLEST_WORD, SMALLEST_PASSAGE, SMALLEST_GROUP = 3, 8, 16  # pieces
 PRINT_WORD, PRINT_PASSAGE = 2.0, 1.5  # log odds that leave no doubt; a group needs only even odds
 MOST_DARKNESS = 0.8  # that unequal darkness adds to `unlikeness`, so that darkness alone parts no groups
