@@ -45,17 +45,17 @@ class Variation:
 
 
 ONE_PEN = Variation(
-    gain=1.12,
-    sampling=2.24,
-    pages=6.31,
-    pressure=0.241,
-    place=0.000689,
-    strength=0.00374,
-    paper=0.0616,
-    paper_tint=0.119,
-    stain=0.299,
-    bend=0.0569,
-    film=0.404,
+    gain=1.1,
+    sampling=2.23,
+    pages=6.02,
+    pressure=0.239,
+    place=0.000741,
+    strength=0.00391,
+    paper=0.0535,
+    paper_tint=0.0808,
+    stain=0.351,
+    bend=0.0581,
+    film=0.392,
     capture=0.02,
 )
 # Profiles leave some of the difference between devices. These cover a simulated scanner and camera.
