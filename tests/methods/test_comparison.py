@@ -87,7 +87,7 @@ def test_a_thickening_layer_keeps_grey_and_dulls_blue():
 def test_distances_and_limits_have_their_textbook_values():
     assert Gap(np.array([3, 8, 1.0]), np.diag([1, 4]), np.array([0.25])).distances() == pytest.approx([5, 2])
     assert limits(1) == pytest.approx([3.717, 3.291], abs=1e-3)
-    assert limits(200, True)[[0, 200]] == pytest.approx([3.255, 4.565], abs=1e-3)
+    assert limits(200, True)[[0, 200]] == pytest.approx([3.377, 4.565], abs=1e-3)
 
 
 @pytest.mark.parametrize("size", [name for name in vars(ONE_PEN) if name != "gain"])

@@ -9,7 +9,7 @@ from inksplit.methods.comparison.description import Description
 from inksplit.methods.comparison.one_pen import ONE_PEN, gap, ratios
 from inksplit.methods.comparison.verdict import Conditions, gathered, outcomes
 
-FROM_REAL = ("gain", "sampling", "pages", "pressure", "place", "strength", "paper", "paper_tint")
+FROM_REAL = ("gain", "sampling", "pages", "pressure", "place", "blueness", "strength", "paper", "paper_tint")
 LARGEST = 1.0  # of any size fitted to simulated pages
 TAILS = 20  # Student's degrees of freedom: nearly normal, but one misplaced box cannot set the sizes
 

@@ -299,5 +299,6 @@ KIND = Kind(
     _evaluate,
     lambda work: f"Table of {len(painted_entries(work))} entries",
     cleanable=False,
+    stands_alone=True,
     spans_pages=True,
 )

@@ -126,4 +126,5 @@ KIND = Kind(
     _evaluate,
     lambda work: "Ink map" + " of a region" * bool(work.analysis.settings.get("mapped")),
     cleanable=False,
+    stands_alone=True,
 )

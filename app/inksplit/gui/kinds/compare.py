@@ -1,22 +1,19 @@
 """The window's part of a comparison: its finding, and what that rests on."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QVBoxLayout, QWidget
 
 from inksplit.case import edits
-from inksplit.case.case import Case
-from inksplit.case.work import Analysis
 from inksplit.drawing.comparison import paint_comparison
-from inksplit.engine.kind import Kind, as_kind, new_analysis, settings_of
+from inksplit.engine.kind import Kind, settings_of
 from inksplit.engine.kinds.compare import KIND, MOST_POOLING, Compared, Settings
 from inksplit.engine.rates import Rate
 from inksplit.engine.result import Result
 from inksplit.gui.desk import Desk
-from inksplit.gui.kind_view import KindView
+from inksplit.gui.kind_view import KindView, starting
 from inksplit.gui.parts import Command
 from inksplit.gui.state.live import Live
 from inksplit.gui.tasks.exports import export_plot
@@ -112,17 +109,6 @@ class Controls(QWidget):
     def _follow(self) -> None:
         if self.session.is_open and self.session.kind is KIND:
             self.pooling.show_value(settings_of(self.session.analysis, Settings).pooling)
-
-
-def starting(desk: Desk, kind: Kind) -> tuple[Case, Analysis]:
-    """The open analysis as another kind. A map or a table would be lost, so a new one starts beside it."""
-    session, old = desk.session, desk.session.analysis
-    if old.kind in ("inks", "entries"):
-        return session.case, replace(
-            new_analysis(session.case, session.place.page, kind), profile=old.profile, bands=old.bands
-        )
-    case = as_kind(session.case, old, kind)
-    return case, case.analysis(old.id) or old
 
 
 class ComparisonView(KindView):

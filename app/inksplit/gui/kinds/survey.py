@@ -9,8 +9,7 @@ from inksplit.engine.kinds.survey import KIND
 from inksplit.engine.result import Result
 from inksplit.gui import gallery
 from inksplit.gui.desk import Desk
-from inksplit.gui.kind_view import KindView
-from inksplit.gui.kinds.compare import starting
+from inksplit.gui.kind_view import KindView, starting
 from inksplit.gui.widgets import described
 
 SETTLING = 250  # ms for which the view must rest

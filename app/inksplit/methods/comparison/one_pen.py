@@ -18,7 +18,7 @@ from inksplit.methods.comparison.strokes import LUMA
 REVISION = 2  # of the whole method; the measured error rates name the one that they belong to
 
 # The share of one-pen pairs that the model puts beyond the limit: on one page, and from page to page.
-BEYOND, BEYOND_ACROSS = 1 / 1000, 1 / 200
+BEYOND, BEYOND_ACROSS = 1 / 1000, 1 / 300
 # Real coloured pens showed at least 0.47 of the Beer-Lambert slope, and simulated even films none.
 EVEN_FILM = 0.3
 
@@ -30,9 +30,10 @@ class Variation:
     # Fitted to real writing, by maximum likelihood.
     gain: float  # whole entries follow pressure this many times as steeply as their pieces do
     sampling: float  # times the variance of a mean of independent pieces, since neighbours are alike
-    pages: float  # times `place` and `strength`, from page to page
+    pages: float  # times the three sizes for place, from page to page
     pressure: float  # as a share of the shift that was allowed for unequal darkness
     place: float  # from place to place on a page
+    blueness: float  # likewise, and further, in blueness, which follows the paper most
     strength: float  # likewise, as a share of the tint itself
     paper: float  # in any direction, for each unit of log difference between the papers
     paper_tint: float  # along the difference in the papers' tint, for each unit of it
@@ -50,6 +51,7 @@ ONE_PEN = Variation(
     pages=6.02,
     pressure=0.239,
     place=0.000741,
+    blueness=0.001,
     strength=0.00391,
     paper=0.0535,
     paper_tint=0.0808,
@@ -128,7 +130,10 @@ def gap(a: Description, b: Description, across: Array | bool = False, pen: Varia
         + pen.paper**2 * (paper[..., :3] ** 2).sum(-1, keepdims=True)
         + (film**2).sum(-1, keepdims=True) / 9  # a third as far across as along
     )
-    axes = np.stack([stain, film, *(cause[..., COLOUR] for cause in directed)], -1)
+    blueness = pages * pen.blueness * np.array([0, 1])
+    axes = np.stack(
+        np.broadcast_arrays(stain, film, blueness, *(cause[..., COLOUR] for cause in directed)), -1
+    )
     colour = axes @ axes.swapaxes(-1, -2) + (scatter[..., COLOUR] + undirected)[..., None] * np.eye(2)
     colour += (sampling * (a.covariance + b.covariance)[..., None])[..., None] * (1 - np.eye(2))
     captures = scatter + sum(cause**2 for cause in directed) + undirected

@@ -20,9 +20,10 @@ UNPLACED, PRINTED = -1, -2
 
 # These were chosen on the cheques in docs/compare.md.
 NEIGHBOURS, REACH = 6, (60.0, 12.0)  # a word may join this many, within these stroke widths across and down
-PASSAGE, GROUP = 0.8, 1.1  # lots join where their `unlikeness` is less
+PASSAGE, GROUP = 0.8, 1.12  # lots join where their `unlikeness` is less
 SMALLEST_WORD, SMALLEST_PASSAGE, SMALLEST_GROUP = 3, 8, 16  # pieces
-PRINT_WORD, PRINT_PASSAGE = 2.0, 1.5  # log odds that leave no doubt; a group needs only even odds
+PRINT_WORD, PRINT_PASSAGE = 3.0, 2.0  # log odds that leave no doubt; a group needs only even odds
+LIKE_PRINT, HANDWRITTEN = 1.5, -1.0  # or, within this ratio of print's colour, any odds above these
 MOST_DARKNESS = 0.8  # that unequal darkness adds to `unlikeness`, so that darkness alone parts no groups
 MOST_PASSAGES = 200  # the largest make the groups
 TAILS = 8  # Student's degrees of freedom for a piece about its group's line
@@ -178,5 +179,11 @@ def sort_words(words: Words, palest: float) -> Values:
     rows, odds = words.lots(lot)
     if len(rows):
         lines = describe(rows)
-        lot = placed(words, lines, (odds > 0) | (lines.darkness < palest), used[near])
+        like_print = (
+            ratios(describe(rows[:, None]), describe(rows[None, odds > 0])).max(-1) < LIKE_PRINT
+        ).any(1)
+        printed = (odds > np.where(like_print, HANDWRITTEN, 0)) | (lines.darkness < palest)
+        # A long word's colour would outweigh any shape, so what is plainly type stays with its print.
+        typed = np.append(printed, False)[lot] & (words.print_odds > PRINT_WORD)
+        lot = np.where(typed, PRINTED, placed(words, lines, printed, used[near]))
     return np.where((lot == UNPLACED) & (words.print_odds > PRINT_WORD), PRINTED, lot)

@@ -3,11 +3,13 @@
 import cv2
 import numpy as np
 
-from inksplit.basics import Array, Values
+from inksplit.basics import Array, Plane, Values
 from inksplit.methods.discovery.writing import Writing
 
 # A logistic regression on `shapes`, fitted to 3,000 model-labelled words on the cheques in docs/compare.md.
-WEIGHTS, OFFSET = np.array([2.4, 1.3, 1.02, -17.9]), 2.46
+WEIGHTS, OFFSET = np.array([2.93, 2.09, -5.31, -4.67]), -8.04
+GRID = 4  # cells across and down a letter, whose ink describes its shape
+USUAL = 0.3  # distance to the nearest such shape, taken for marks that are too small to have one
 
 
 def span(word: Values, place: Values) -> Values:
@@ -23,10 +25,28 @@ def lined_up(word: Values, line: Values, edge: Values) -> Values:
     return np.bincount(lines >> 20, np.bincount(number, edge) ** 2) / (np.bincount(word, edge**2) + 1)
 
 
-def shapes(writing: Writing, word_of_piece: Values) -> Array:
-    """(words, 4): the logs of how well its edges line up, of its density and of its size; and its slant.
+def singularity(inked: Plane, y: Values, x: Values, darkness: Values, width: float) -> Values:
+    """For each ink pixel, the log of how far its letter's shape is from that of any other on the page."""
+    from scipy.spatial import KDTree
 
-    Type shares a baseline, is set close, and stands upright.
+    count, labels, boxes, _ = cv2.connectedComponentsWithStats(inked.view(np.uint8))
+    letter = labels[y, x]
+    left, top, wide, high, _ = boxes[letter].T
+    cell = (y - top + 0.5) * GRID // high * GRID + (x - left + 0.5) * GRID // wide
+    ink = np.bincount(letter * GRID**2 + cell.astype(int), darkness, count * GRID**2).reshape(count, -1)
+    outlines = np.c_[np.sqrt(ink / (ink.sum(1, keepdims=True) + 1)), np.log(boxes[:, 2:4] + 1)]
+    # Dots and dashes are alike in any hand.
+    letters = np.flatnonzero(boxes[1:, 2:4].min(1) > 3 * width) + 1
+    nearest = np.full(count, USUAL)
+    if len(letters) > 1:
+        nearest[letters] = KDTree(outlines[letters]).query(outlines[letters], 2, eps=0.5)[0][:, 1]
+    return np.log(nearest.clip(0.05, 0.6))[letter]
+
+
+def shapes(writing: Writing, word_of_piece: Values) -> Array:
+    """(words, 4): the logs of how well its edges line up and of its size; its slant; and its singularity.
+
+    Type shares a baseline, stands upright, and repeats its letters.
     """
     width, inked = writing.gauge.working_width, writing.piece >= 0
     y, x = np.divmod(np.flatnonzero(inked), inked.shape[1])
@@ -40,7 +60,8 @@ def shapes(writing: Writing, word_of_piece: Values) -> Array:
     energy = across**2 + down**2
     leaning = np.bincount(word, 4 * across * down * (across**2 - down**2) / (energy + 1))
     slant = np.abs(leaning) / (np.bincount(word, energy) + 1)
-    return np.c_[np.log(np.c_[baseline + 0.01, area / wide / high, area / width**2]), slant]
+    unique = np.bincount(word, singularity(inked, y, x, writing.darkness[y, x], width)) / area
+    return np.c_[np.log(np.c_[baseline + 0.01, area / width**2]), slant, unique]
 
 
 def print_odds(writing: Writing, word_of_piece: Values) -> Values:

@@ -46,8 +46,12 @@ def gauge_region(page: Page, box: Box) -> Gauge:
             (int(left), int(top), int(min(left + PROBE, box[2])), int(min(top + PROBE, box[3]))), 1
         )
         windows.append((luma_of(part, page.scan_bands), np.ones(part.shape[:2], bool)))
-    gauge = gauge_strokes(windows)
-    return replace(gauge, depth=min(gauge.depth, DEEPEST))
+    gauge, each = gauge_strokes(windows), [gauge_strokes([window]) for window in windows]
+    # A scribble or a solid logo would pass for one very broad stroke, so the finer windows set a bound.
+    fine = np.quantile(
+        [one.width for one in each if one.depth >= min(gauge.depth, max(o.depth for o in each)) / 2], 0.25
+    )
+    return Gauge(min(gauge.width, 1.5 * float(fine)), min(gauge.depth, DEEPEST))
 
 
 def read_writing(page: Page, box: Box, gauge: Gauge, progress: Progress) -> Writing:

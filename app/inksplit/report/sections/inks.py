@@ -23,7 +23,7 @@ GROUPING = (
     f"differ by under {grouping.PASSAGE:g} times the limit of one pen's variation, and passages into groups "
     f"while they differ by under {grouping.GROUP:g}; unequal darkness adds a little to a difference. Each "
     "word then goes to the group that fits it and its neighbours best, or to none if that is unclear. "
-    "Print is told by its shared baseline, density and upright edges, and ruling by its length."
+    "Print is told by its shared baseline, upright edges and repeated letters, and ruling by its length."
 )
 HUES = ("blue", "orange", "green", "pink", "red", "light blue", "indigo", "olive", "wine")
 NAMES = dict(zip(COLOURS, HUES, strict=True)) | {PRINT_COLOUR: "grey"}
