@@ -47,17 +47,17 @@ class Variation:
 
 ONE_PEN = Variation(
     gain=1.1,
-    sampling=2.23,
-    pages=6.02,
-    pressure=0.239,
-    place=0.000741,
-    blueness=0.001,
-    strength=0.00391,
-    paper=0.0535,
-    paper_tint=0.0808,
-    stain=0.351,
-    bend=0.0581,
-    film=0.392,
+    sampling=2.18,
+    pages=5.39,
+    pressure=0.244,
+    place=0.000713,
+    blueness=0.00098,
+    strength=0.00401,
+    paper=0.0551,
+    paper_tint=0.0771,
+    stain=0.271,
+    bend=0.102,
+    film=0.387,
     capture=0.02,
 )
 # Profiles leave some of the difference between devices. These cover a simulated scanner and camera.

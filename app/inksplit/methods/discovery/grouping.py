@@ -20,7 +20,7 @@ UNPLACED, PRINTED = -1, -2
 
 # These were chosen on the cheques in docs/compare.md.
 NEIGHBOURS, REACH = 6, (60.0, 12.0)  # a word may join this many, within these stroke widths across and down
-PASSAGE, GROUP = 0.8, 1.12  # lots join where their `unlikeness` is less
+PASSAGE, GROUP = 0.8, 1.1  # lots join where their `unlikeness` is less
 SMALLEST_WORD, SMALLEST_PASSAGE, SMALLEST_GROUP = 3, 8, 16  # pieces
 PRINT_WORD, PRINT_PASSAGE = 3.0, 2.0  # log odds that leave no doubt; a group needs only even odds
 LIKE_PRINT, HANDWRITTEN = 1.5, -1.0  # or, within this ratio of print's colour, any odds above these
