@@ -60,6 +60,13 @@ def test_a_capture_parts_two_blacks_and_keeps_one_whole():
         assert len(map_inks(page_of(pixels)).groups) == groups
 
 
+def test_a_dense_scribble_is_not_taken_for_one_broad_stroke():
+    layers, _ = captures.black_over_black()
+    found = map_inks(page_of(captures.scan(layers)))
+    assert np.median(found.labels((0, 0, 1200, 640))[:215][layers[1][0][:215] > 0.6]) == 1
+    assert not found.groups[0].printed
+
+
 def test_a_region_is_mapped_alone():
     rgb, places = form()
     found = map_inks(page_of(rgb), (31, 251, 880, 390))

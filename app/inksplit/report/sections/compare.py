@@ -63,7 +63,7 @@ class ComparisonSection(Section):
         return [comparison_method()] + [separate.SVM] * ("svm" in result.methods)
 
     def findings(self, figures: Figures) -> list[Block]:
-        return [figures.painted()]
+        return [figures.passages()]
 
     def working(self, figures: Figures) -> Iterator[Part]:
         result = figures.result
@@ -71,6 +71,7 @@ class ComparisonSection(Section):
         remark = "An SVM draws a line through one ink as readily as between two; the finding does not use it."
         glance = take_glance(result.work, result.source)
         yield "What the finding rests on", _basis(result)
+        yield "Painted areas", [figures.painted()]
         if glance.samples:
             yield "Histograms", [histograms(glance, figures.around(0.15, 0), ENTRIES, remark)]
         if result.published:
