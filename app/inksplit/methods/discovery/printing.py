@@ -6,8 +6,9 @@ import numpy as np
 from inksplit.basics import Array, Plane, Values
 from inksplit.methods.discovery.writing import Writing
 
-# A logistic regression on `shapes`, fitted to 3,000 model-labelled words on the cheques in docs/compare.md.
-WEIGHTS, OFFSET = np.array([2.93, 2.09, -5.31, -4.67]), -8.04
+# A logistic regression on `shapes`, fitted to 3,700 model-labelled words of real cheques, books and letters.
+# The last two weights were set by hand, so that a slanted hand which repeats a word is not taken for type.
+WEIGHTS, OFFSET = np.array([2.7, 1.53, -14.0, -3.0]), -3.68
 GRID = 4  # cells across and down a letter, whose ink describes its shape
 USUAL = 0.3  # distance to the nearest such shape, taken for marks that are too small to have one
 
@@ -30,7 +31,7 @@ def singularity(inked: Plane, y: Values, x: Values, darkness: Values, width: flo
     from scipy.spatial import KDTree
 
     count, labels, boxes, _ = cv2.connectedComponentsWithStats(inked.view(np.uint8))
-    letter = labels[y, x]
+    letter: Array = labels[y, x].astype(np.int64)
     left, top, wide, high, _ = boxes[letter].T
     cell = (y - top + 0.5) * GRID // high * GRID + (x - left + 0.5) * GRID // wide
     ink = np.bincount(letter * GRID**2 + cell.astype(int), darkness, count * GRID**2).reshape(count, -1)
