@@ -1,17 +1,20 @@
 """Removing an ink, and suggesting the masks for that."""
 
+import struct
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from os import PathLike
 from pathlib import Path
+from threading import Thread
 from typing import Unpack
 
 import numpy as np
 
 from inksplit.api.reading import Masks, Opened, Reading, files, inputs_of, open_scan, strokes_of
 from inksplit.api.running import Details, Outputs, run
-from inksplit.basics import Box, File, Plane, Progress, unwatched
+from inksplit.basics import Box, File, Plane, Progress, Refusal, unwatched
 from inksplit.case import edits
 from inksplit.case.case import Case
 from inksplit.case.work import Levels
@@ -23,6 +26,13 @@ from inksplit.imaging.write import write_labels
 from inksplit.methods.cleaning.steps import Cleaning
 from inksplit.repeatable import repeatable
 from inksplit.storage import protect
+
+
+def _decode_ahead(masks: list[Path]) -> None:
+    """While the scan is read. Decoded masks are cached, and a bad one is refused when its turn comes."""
+    for path in masks:
+        with suppress(Refusal, OSError, struct.error), path.open("rb") as file:
+            strokes_of(path, struct.unpack(">II", file.read(24)[16:]))  # a PNG's width and height
 
 
 def separate(
@@ -47,6 +57,9 @@ def separate(
     """
     passes = [masks] if isinstance(masks, str | PathLike | np.ndarray) else list(masks)
 
+    decoding = Thread(target=_decode_ahead, args=(files(*passes),))
+    decoding.start()
+
     def paint(opened: Opened) -> Case:
         analysis = replace(
             opened.analysis, view=view, levels=levels or Levels(), cleaning=cleaning or Cleaning()
@@ -55,6 +68,7 @@ def separate(
             opened.case,
             with_settings(analysis, methods=[method] * len(passes), only=only),
         )
+        decoding.join()
         size = opened.sources.plain(opened.page).size
         for step, labels in enumerate(passes):
             case = with_marks(case, case.analyses[0], opened.page.id, strokes_of(labels, size), step)

@@ -1,6 +1,6 @@
 """Separation: taking inks away, or strengthening one that has faded."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal
@@ -16,11 +16,12 @@ from inksplit.engine.renderers import Renderer, TableRenderer, finished
 from inksplit.engine.result import Carried, Result
 from inksplit.engine.sources import MOST_SAMPLES, Source, Sources
 from inksplit.engine.understanding import Found, understood, warnings_of
+from inksplit.imaging.strips import in_strips
 from inksplit.methods.removal.faded import Faded, fit_faded
 from inksplit.methods.removal.model import Recoloured
 from inksplit.methods.removal.overlap import Overlap
 from inksplit.methods.removal.page import lengths
-from inksplit.methods.removal.picture import Uncovered
+from inksplit.methods.removal.picture import Uncovered, block_side
 
 METHODS = {
     "overlap": "Overlap model",
@@ -94,6 +95,18 @@ class Drawn(Renderer):
     @property
     def margin(self) -> int:
         return self.reach
+
+    def strips(self, progress: Progress) -> Iterator[Pixels]:
+        """Block by block, since a block's floats stay in the processor's cache."""
+        side = block_side(self.reach)
+
+        def in_blocks(box: Box) -> Pixels:
+            left, top, right, bottom = box
+            return np.hstack(
+                [self.render((x, top, min(x + side, right), bottom)) for x in range(left, right, side)]
+            )
+
+        return in_strips(in_blocks, (0, 0, *self.size), progress, -(-200_000 // (side * self.size[0])) * side)
 
     def render(self, box: Box, shrink: int = 1) -> Pixels:
         image, channels = self.draw(box, shrink), self.page.pixels.shape[2]

@@ -146,7 +146,7 @@ class Overlap:
 
     @cached_property
     def drawing(self) -> tuple[Grid, Grid]:
-        """The redrawn ratios and the share of a pixel's own that is added to them; the cover's signs."""
+        """The ratios r become r + t + s r: one grid holds t and s, and the other the cover's signs."""
         shares, channels = self.chart.shares, self.chart.grain.channels
         bare = np.zeros(shares.shape)
         bare[:, 0] = 1  # a swatch without cover proposes the pixel as it is
@@ -161,7 +161,7 @@ class Overlap:
         else:
             redrawn, own = redrawn * (1 - foreign), own + foreign * (1 - own)
         sign = sums[:, 4] / sums[:, 2] * ramp(sums[:, 3] / sums[:, 2], SURE) * (1 - ramp(distances, OWN))
-        return Grid.of(np.hstack([redrawn * np.ones(3), own])), Grid.of(sign[:, None])
+        return Grid.of(np.hstack([redrawn * np.ones(3), own - 1])), Grid.of(sign[:, None])
 
     @cached_property
     def amounts(self) -> Grid:

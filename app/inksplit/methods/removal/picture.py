@@ -11,15 +11,19 @@ import cv2
 import numpy as np
 
 from inksplit.basics import Array, Box, Colours, Image, Plane, Points
-from inksplit.colour.srgb import OFFSET
 from inksplit.methods.removal.marks import BROAD, REACH
-from inksplit.methods.removal.overlap import Overlap, ramp
+from inksplit.methods.removal.overlap import Grid, Overlap, ramp
 from inksplit.methods.removal.page import Evened, lengths, power_of_two, whole
 
 BLOCK = 256  # pixels; small enough to stay in the processor's cache
 NEAR = (0.005, 0.015)  # the shares of its surroundings that are cover, over which a pixel comes to be redrawn
 
 Draw = Callable[[Box, int], Image]
+
+
+def block_side(margin: float) -> int:
+    """Large enough for its margin to cost little."""
+    return max(BLOCK, power_of_two(8 * margin))
 
 
 def _cut(image: Array, box: Box, within: Box) -> Array:
@@ -48,10 +52,15 @@ class Uncovered:
         writing, cover = self.model.widths
         return round(REACH * min(writing, BROAD * cover))
 
-    def _places(self, colours: Image, box: Box, shrink: int) -> tuple[tuple[Plane, Plane], Image]:
+    def _ratios(self, colours: Image, box: Box, shrink: int) -> tuple[Image, Image]:
+        """And the white that they are ratios to."""
         evened, white = self.evened, self.evened.white.over(box, shrink)
-        ground = evened.ground.over(box, shrink) if evened.ground else None
-        return self.model.places(evened.ratios(colours, white, ground)), white
+        return evened.ratios(
+            colours, white, evened.ground.over(box, shrink) if evened.ground else None
+        ), white
+
+    def _look_up(self, grid: Grid, colours: Image, box: Box, shrink: int) -> Image:
+        return grid.at(self.model.places(self._ratios(colours, box, shrink)[0]))
 
     def _near_cover(self, block: Box, shrink: int) -> tuple[Image, Plane | float]:
         """A block's colours, and how far each pixel is to be redrawn, from 0 to 1."""
@@ -61,47 +70,40 @@ class Uncovered:
         every = min(power_of_two(min(self.model.widths) / shrink / 2), 16)  # pixels between those tested
         reach, (width, height) = max(round(self.margin / shrink / every), 1), whole(page, shrink)[2:]
         rim = every * (reach + 1)
-        wide = (
-            max(block[0] - rim, 0),
-            max(block[1] - rim, 0),
-            min(block[2] + rim, width),
-            min(block[3] + rim, height),
+        left, top = max(block[0] - rim, 0), max(block[1] - rim, 0)
+        colours = page.read(
+            wide := (left, top, min(block[2] + rim, width), min(block[3] + rim, height)), shrink
         )
-        colours = page.read(wide, shrink)
-        tested, left, top = colours[::every, ::every], wide[0] // every, wide[1] // every
-        places, _ = self._places(
-            tested, (left, top, left + tested.shape[1], top + tested.shape[0]), shrink * every
-        )
-        near = ramp(cv2.blur(self.model.drawing[1].at(places), (2 * reach + 1,) * 2), NEAR)
+        tested = colours[::every].take(np.arange(0, colours.shape[1], every), axis=1)
+        box = left // every, top // every, left // every + tested.shape[1], top // every + tested.shape[0]
+        signs = self._look_up(self.model.drawing[1], tested, box, shrink * every)
+        near = ramp(cv2.blur(signs, (2 * reach + 1,) * 2), NEAR)
         least, most, *_ = cv2.minMaxLoc(near)
         if most == 0 or least == 1:
             return _cut(colours, block, wide), least
         return _cut(colours, block, wide), _cut(cv2.resize(near, None, fx=every, fy=every), block, wide)
 
-    def _change_at(self, colours: Image, places: tuple[Plane, Plane], white: Image) -> Image:
-        """The result is white * redrawn + own * (colour + OFFSET) - OFFSET; this is its change."""
-        found, channels = self.model.drawing[0].at(places), self.channels
-        change = _scaled(colours[..., :channels] + np.float32(OFFSET), cv2.extractChannel(found, 3) - 1)
-        white[..., :channels] *= cv2.cvtColor(found, cv2.COLOR_RGBA2RGB)[..., :channels]
-        change += white[..., :channels]
+    def _change(self, ratios: Image, white: Image) -> Image:
+        """To the scan's channels, if the cover is near. It overwrites `ratios`."""
+        found, channels = self.model.drawing[0].at(self.model.places(ratios)), self.channels
+        change = _scaled(ratios[..., :channels], cv2.extractChannel(found, 3))
+        change += cv2.cvtColor(found, cv2.COLOR_RGBA2RGB)[..., :channels]
+        change *= white[..., :channels]
         return change
 
     def _redrawn(self, block: Box, shrink: int) -> Image:
         colours, near = self._near_cover(block, shrink)
         if isinstance(near, float) and not near:
             return colours
-        result = self._change_at(colours, *self._places(colours, block, shrink))
+        result = self._change(*self._ratios(colours, block, shrink))
         if not isinstance(near, float):
             _scaled(result, near)
         result += colours[..., : self.channels]
-        return (
-            result
-            if colours.shape[2] == self.channels
-            else np.dstack([result, colours[..., self.channels :]])
-        )
+        captures = colours[..., self.channels :]
+        return np.dstack([result, captures]) if captures.size else result
 
     def _in_blocks(self, draw: Draw, box: Box, shrink: int) -> Image:
-        side = max(BLOCK, power_of_two(8 * self.margin / shrink))
+        side = block_side(self.margin / shrink)
         (width, height), rows = whole(self.evened.page, shrink)[2:], []
         for top in range(box[1] - box[1] % side, box[3], side):
             row = []
@@ -120,8 +122,8 @@ class Uncovered:
         """For fitting. Only the blocks in which one of the points could change by much are drawn."""
         if not len(points):
             return self.evened.page.at(points)
-        found, places = self.evened.page.at(points), self.model.places(self.evened.at(points)[None])
-        change = self._change_at(found[None], places, self.evened.white.at(points)[None])[0]
+        found = self.evened.page.at(points)
+        change = self._change(self.evened.at(points)[None], self.evened.white.at(points)[None])[0]
         changing = np.flatnonzero(lengths(change) > self.model.chart.grain.size)
         blocks, which = np.unique(points[changing] // BLOCK, axis=0, return_inverse=True)
         for number, (left, top) in enumerate((BLOCK * blocks).tolist()):
@@ -134,7 +136,7 @@ class Uncovered:
         """Of the inks to keep, of the cover, and of what neither accounts for."""
 
         def draw(block: Box, shrink: int) -> Image:
-            return self.model.amounts.at(self._places(self.evened.page.read(block, shrink), block, shrink)[0])
+            return self._look_up(self.model.amounts, self.evened.page.read(block, shrink), block, shrink)
 
         return self._in_blocks(draw, box, shrink)[..., :3]
 
@@ -143,7 +145,7 @@ class Uncovered:
 
         def draw(block: Box, shrink: int) -> Array:
             colours, near = self._near_cover(block, shrink)
-            blind, foreign, sure, _ = cv2.split(self.model.doubts.at(self._places(colours, block, shrink)[0]))
+            blind, foreign, sure, _ = cv2.split(self._look_up(self.model.doubts, colours, block, shrink))
             beside = np.broadcast_to(near > 0.5, blind.shape)
             if (
                 shrink > 1
