@@ -5,16 +5,18 @@ from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+import numpy as np
+
 from inksplit.basics import Box, Colours, Image, Points, Refusal, Size
 from inksplit.case.work import Work
 from inksplit.engine.sources import MOST_SAMPLES, Source, mask_of
-from inksplit.imaging.marks import Mask
+from inksplit.imaging.marks import TILE, Mask
 from inksplit.methods.removal.finding import faintest_ink, paper_of, read_marks
 from inksplit.methods.removal.linear import Deconvolution, fit_density, fit_svm
 from inksplit.methods.removal.marks import MOST_PAINTED, Brush, Marks, Reading
 from inksplit.methods.removal.model import Recoloured
 from inksplit.methods.removal.overlap import Overlap, fit_overlap
-from inksplit.methods.removal.page import Page
+from inksplit.methods.removal.page import Page, power_of_two
 from inksplit.methods.removal.picture import Uncovered
 from inksplit.methods.samples import Samples, gather
 
@@ -102,9 +104,25 @@ def as_painted(work: Work, source: Source, method: str) -> Fit:
     return Fit(method, Working(source), None, [mask.points(MOST_SAMPLES) for mask in masks])
 
 
+def _on_grid(mask: Mask) -> Points:
+    """Painted pixels on a grid that doubles with the page, so that a finer scan gives the same samples."""
+    area = sum(tile.count for tile in mask.tiles.values())
+    pitch = min(power_of_two((4 * area / MOST_PAINTED) ** 0.5), TILE)
+    points = np.vstack(
+        [
+            np.argwhere(tile.painted[pitch // 2 :: pitch, pitch // 2 :: pitch])[:, ::-1] * pitch
+            + TILE * np.array(key)
+            for key, tile in mask.tiles.items()
+        ]
+    )
+    if len(points) < area / pitch**2 / 2:  # a fine line has slipped between the rows
+        return mask.points(MOST_PAINTED)
+    return points[np.lexsort(points.T)] + pitch // 2
+
+
 def _brushes(work: Work, source: Source, role: str, step: int) -> list[Brush]:
     masks = [(ink.name, mask_of([ink], work.page, source.size)) for ink in work.playing(role, step)]
-    painted = [(name, mask.points(MOST_PAINTED)) for name, mask in masks if mask]
+    painted = [(name, _on_grid(mask)) for name, mask in masks if mask]
     return [Brush(ROLES[role] if len(painted) == 1 else f"“{name}”", points) for name, points in painted]
 
 
@@ -115,7 +133,7 @@ def _fit(
     wanted = {"desired": [paper, desired], "unpainted": [paper, paper, undesired]}
     require(wanted.get(only, [paper, desired, undesired]), list(ROLES.values()))
     remove = [] if only == "desired" else _brushes(work, source, "undesired", step)
-    marks = Marks(paper.points(MOST_PAINTED), _brushes(work, source, "desired", step), remove)
+    marks = Marks(_on_grid(paper), _brushes(work, source, "desired", step), remove)
     faintest = faintest_ink(before, marks)
     key = "paper", earlier, marks.paper.tobytes(), faintest
     reading = read_marks(

@@ -4,6 +4,7 @@ import numpy as np
 
 from inksplit.basics import Points, Values
 from inksplit.methods.removal.marks import Reading
+from inksplit.methods.removal.overlap import FOREIGN, OWN
 from inksplit.methods.removal.page import Page, lengths
 from inksplit.methods.removal.picture import BLOCK, Uncovered
 from inksplit.methods.samples import draw
@@ -50,5 +51,9 @@ def blind_share(reading: Reading, uncovered: Uncovered) -> float:
 
 
 def unexplained_share(uncovered: Uncovered, inked: Points) -> float:
-    """The share of these pixels whose colour no swatch has."""
-    return float(np.mean(_scores(uncovered, inked)[:, 1] > 1)) if len(inked) else 0.0
+    """The share of these pixels whose colour is no swatch's own."""
+    return (
+        float(np.mean(_scores(uncovered, inked)[:, 1] > np.mean(OWN) / np.mean(FOREIGN)))
+        if len(inked)
+        else 0.0
+    )

@@ -92,12 +92,6 @@ def _width(evened: Evened, pixels: Inked) -> float:
     return stroke_width(evened, pixels.points[pixels.amounts >= np.median(pixels.amounts)])
 
 
-def _mistaken(ink: Ink, pixels: Inked, other: Ink) -> float:
-    """The share of an ink's cores whose colour the other ink can have too."""
-    cores = pixels.cores(ink)
-    return float((cores & pixels.of(other, 0.5)).sum() / max(cores.sum(), 1))
-
-
 def _meant(found: list[Ink], pixels: Inked, reading: Reading) -> list[Ink]:
     """Of the inks under a brush, those that it was painted for. Ruling is there as it is everywhere."""
 
@@ -107,7 +101,7 @@ def _meant(found: list[Ink], pixels: Inked, reading: Reading) -> list[Ink]:
 
     if len(found) == 1 or not reading.marks.remove:
         return found
-    main = max(found, key=lambda ink: ink.share * enrichment(ink, pixels))
+    main = max(found, key=lambda ink: ink.share * min(enrichment(ink, pixels), MEANT))
 
     def is_meant(ink: Ink) -> bool:
         on_page = reading.page.points[reading.page.cores(ink)]
@@ -115,7 +109,8 @@ def _meant(found: list[Ink], pixels: Inked, reading: Reading) -> list[Ink]:
             return True
         elsewhere = max(enrichment(ink, kept) for kept in reading.keep)
         pale = main.curve.strength(ink.curve.stroke) < ALIKE
-        least = MEANT if pale or elsewhere > 0.5 else min(enrichment(main, pixels) / 2, MEANT)
+        minor = ink.share < main.share / 2 and (pale or elsewhere > 0.5)
+        least = MEANT if minor else min(enrichment(main, pixels) / 2, MEANT)
         return enrichment(ink, pixels) > max(least, 3 * elsewhere)
 
     others = [ink for ink in found if ink is not main and ink.share > RAREST and is_meant(ink)]
@@ -206,13 +201,22 @@ def _without_stain(reading: Reading, faintest: float) -> Reading:
     """Where a broad cover has the writing's own colours, its breadth must tell it apart."""
     (writing, breadth), evened, first = reading.widths, reading.evened, len(reading.keep)
     kept, cover = reading.inks[0], reading.inks[first]
-    mistaken = max(_mistaken(kept, reading.keep[0], cover), _mistaken(cover, reading.remove[0], kept))
-    if breadth < (BROAD if mistaken < ALIKE else BROAD / 2) * writing or mistaken < 0.05:
+    pixels = reading.remove[0]
+
+    def mistaken(more: float) -> float:
+        """The share of either ink's cores that lie within `more` deviations of the other's cloud."""
+        pairs = (reading.keep[0], kept, cover), (pixels, cover, kept)
+        return max(
+            (each.cores(a) & each.of(b, more)).sum() / max(each.cores(a).sum(), 1) for each, a, b in pairs
+        )
+
+    alike = max(mistaken(0.5), pixels.share(pixels.of(kept, 1))) > ALIKE
+    if not alike and (breadth < BROAD * writing or mistaken(2) < 1 - ALIKE):
         return reading
     grounded = evened.with_ground(writing)
-    darkening = 1 - grounded.at(draw(reading.remove[0].points[reading.remove[0].of(cover)], 1000))
-    solid = darkening[:, -1] / darkening[:, : evened.page.channels].mean(1).clip(1e-6) > ALIKE
-    if solid.sum() <= (ALIKE if mistaken < ALIKE else 0.5) * len(solid):  # a scribble, with gaps
+    darkening = 1 - grounded.at(draw(pixels.points if alike else pixels.points[pixels.of(cover)], 1000))
+    solid = darkening[:, -1] > ALIKE * darkening[:, : evened.page.channels].mean(1)
+    if solid.sum() <= (1 / 3 if alike else ALIKE) * len(solid):  # a pen's line, or a scribble with gaps
         return reading
     return _main_inks(reading.marks, grounded, faintest, reading.widths)
 

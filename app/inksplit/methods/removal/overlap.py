@@ -141,7 +141,11 @@ class Overlap:
         captures = len(chart.frame) > chart.grain.channels + self.ground
         sign[: None if captures or self.widths[0] > BROAD * self.widths[1] else 1, 1:] = 1
         return shares[..., None] * np.dstack(
-            [np.ones(sign.shape), sign, sign * np.clip(chart.covers.strengths, PALE, 1) ** 3]
+            [
+                np.ones(sign.shape),
+                sign,
+                sign * np.clip(chart.covers.strengths, PALE, 1) ** (2 if self.ground else 3),
+            ]
         )
 
     @cached_property

@@ -127,7 +127,7 @@ class Evened:
 
 def stroke_width(evened: Evened, cores: Points) -> float:
     """The width in pixels, at half their depth, of the broader strokes through these points."""
-    cores, reaches = draw(cores, 120), 1.3 ** np.arange(-1, 21)
+    cores, reaches = draw(cores, 120), 2 ** (np.arange(-1, 24) / 3)
     turns = np.arange(8) * np.pi / 4
     steps = reaches[:, None, None] * np.column_stack([np.cos(turns), np.sin(turns)])
     centres, around = evened.at(cores) - 1, evened.around(cores, steps.reshape(-1, 2)) - 1
@@ -136,7 +136,8 @@ def stroke_width(evened: Evened, cores: Points) -> float:
     edges = (np.r_[0, reaches] + np.r_[reaches, reaches[-1]]) / 2
     rays = edges[inside.sum(1)]
     widths = np.sort((rays[:, :4] + rays[:, 4:]).min(1))
-    return max(float(widths[len(widths) // 2 : 9 * len(widths) // 10 + 1].mean()), 1)
+    width = max(widths[len(widths) // 2 : 9 * len(widths) // 10 + 1].mean(), 1)
+    return float(2 ** (round(3 * np.log2(width)) / 3))  # no finer than was measured, so that it is steady
 
 
 def lattice(box: Box, most: int) -> tuple[Points, float]:
