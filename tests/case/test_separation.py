@@ -221,3 +221,28 @@ def test_a_soft_edged_mask_gives_the_hard_ones_result(tmp_path, scan):
     soft = np.rint(cv2.GaussianBlur(pages.labels().astype(np.float32), (0, 0), 2)).astype(np.uint8)
     result = api.pixels(api.separate(scan, soft))
     assert pages.legibility(result) > 0.98 and pages.ghost(result) < 3
+
+
+def test_a_grey_page_is_suggested_and_separated_through_its_capture(tmp_path):
+    pixels = pages.page(writing=(60, 60, 60), cover=(70, 70, 70))
+    tifffile.imwrite(scan := tmp_path / "grey.tif", pixels[..., 1])
+    tifffile.imwrite(
+        capture := tmp_path / "850nm.tif", pages.page(writing=(60,) * 3, cover=(215,) * 3)[..., 1]
+    )
+    assert set(np.unique(api.suggest(scan, captures=[capture]))) == {0, 1, 2, 3}
+    for method in METHODS:
+        result = np.atleast_3d(
+            api.pixels(api.separate(scan, pages.labels(), method=method, captures=[capture]))
+        )
+        assert result.shape == (240, 360, 1) and pages.legibility(result) > 0.95
+
+
+def test_a_batch_does_not_take_a_white_lid_for_the_paper(tmp_path, scan, masks):
+    framed = np.pad(pages.page(), ((0, 200), (0, 300), (0, 0)), constant_values=255)
+    other = api.separate(
+        pages.write(tmp_path / "lid.tif", framed), np.pad(pages.labels(), ((0, 200), (0, 300)))
+    )
+    carried = api.separate(scan, masks).carried_to(other.source)
+    result = carried.picture.render((0, 0, 660, 440))
+    assert pages.legibility(result[:240, :360]) > 0.98 and pages.ghost(result[:240, :360]) < 3
+    assert not carried.flags and result[260:].min() == 255

@@ -1,27 +1,24 @@
 """Separation: taking inks away, or strengthening one that has faded."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
 
-from inksplit.basics import Array, Box, Image, Pixels, Plane, Progress, Refusal
-from inksplit.case.work import Levels, Work
+from inksplit.basics import Array, Box, Plane, Progress, Refusal
+from inksplit.case.work import Work
 from inksplit.engine import carrying
 from inksplit.engine.kind import BLUE, GREEN, ORANGE, Brush, Kind, settings_of, with_settings
 from inksplit.engine.passes import ROLES, Fit, Working, as_painted, fit_passes, masks_of, require
-from inksplit.engine.renderers import Renderer, TableRenderer, finished
+from inksplit.engine.removal_views import COLOUR_VIEWS, doubts_of, picture_of
 from inksplit.engine.result import Carried, Result
 from inksplit.engine.sources import MOST_SAMPLES, Source, Sources
 from inksplit.engine.understanding import Found, understood, warnings_of
-from inksplit.imaging.strips import in_strips
 from inksplit.methods.removal.faded import Faded, fit_faded
 from inksplit.methods.removal.model import Recoloured
 from inksplit.methods.removal.overlap import Overlap
 from inksplit.methods.removal.page import lengths
-from inksplit.methods.removal.picture import Uncovered, block_side
 
 METHODS = {
     "overlap": "Overlap model",
@@ -51,14 +48,9 @@ READING = {
         "divided in this way too, so the picture alone does not show that two were used."
     ),
 }
-COLOUR_VIEWS = ("undesired-removed", "desired-removed")
 ONE_INK_VIEWS = ("undesired-removed", "desired-amount", "residual")
-AMOUNT_SHADE = 0.75  # how far an average stroke darkens an amount view, leaving room for heavier ones
-GREY_SHADE = 0.4  # and how far it takes a view on grey from the middle
 LEAST_CHANGE = 4 / 255  # about the least that can be seen
 MOST_PASSES = 12
-
-Left = Uncovered | Recoloured  # what a pass leaves of a page
 
 
 @dataclass(frozen=True)
@@ -82,78 +74,6 @@ def with_method(work: Work, method: str) -> Work:
 def source_for(settings: Settings, source: Source) -> Source:
     """Only the overlap model takes more than three bands."""
     return source if set(settings.methods) == {"overlap"} else source.three
-
-
-@dataclass(frozen=True, eq=False)
-class Drawn(Renderer):
-    """For a picture that finds its own neighbours."""
-
-    draw: Callable[[Box, int], Image]
-    reach: int = 0
-    levels: Levels = field(default_factory=Levels)
-
-    @property
-    def margin(self) -> int:
-        return self.reach
-
-    def strips(self, progress: Progress) -> Iterator[Pixels]:
-        """Block by block, since a block's floats stay in the processor's cache."""
-        side = block_side(self.reach)
-
-        def in_blocks(box: Box) -> Pixels:
-            left, top, right, bottom = box
-            return np.hstack(
-                [self.render((x, top, min(x + side, right), bottom)) for x in range(left, right, side)]
-            )
-
-        return in_strips(in_blocks, (0, 0, *self.size), progress, -(-200_000 // (side * self.size[0])) * side)
-
-    def render(self, box: Box, shrink: int = 1) -> Pixels:
-        image, channels = self.draw(box, shrink), self.page.pixels.shape[2]
-        if image.shape[2] != channels:
-            image = image.mean(2, keepdims=True).repeat(channels, 2)
-        return finished(np.ascontiguousarray(image), self.levels, self.page.pixels.dtype)
-
-
-def _doubts(seers: Sequence[Uncovered], box: Box, shrink: int) -> Array:
-    """Any pass may be blind, but only the last can leave a colour unexplained."""
-    *earlier, doubts = (each.doubts(box, shrink) for each in seers)
-    for each in earlier:
-        doubts[..., 0] |= each[..., 0]
-    return doubts
-
-
-def _shade(amounts: Array, view: str) -> Array:
-    """One grey band, from the amounts of the desired ink, of the undesired and of the rest."""
-    desired, undesired, rest = np.moveaxis(amounts, -1, 0)[..., None]
-    if view in ("residual", "false-colour"):
-        return 0.5 + GREY_SHADE * (rest if view == "residual" else desired - undesired)
-    return 1 - AMOUNT_SHADE * (desired if view == "desired-amount" else undesired)
-
-
-def picture_of(
-    source: Source, left: Left, seers: Callable[[], list[Uncovered]], view: str, levels: Levels
-) -> Renderer:
-    """A view of the last pass. `source` is the page's own, whatever bands the passes were given."""
-    own = isinstance(left, Uncovered) or not source.stack  # whether its colours are the scan's
-
-    def draw(box: Box, shrink: int) -> Image:
-        if view in COLOUR_VIEWS:
-            colours = left.read(box, shrink)[..., : left.channels]
-            return source.to_output(colours) if own else colours
-        if view == "limits":
-            blind, unexplained, _ = np.moveaxis(_doubts(seers(), box, shrink), 2, 0)
-            return 1 - np.maximum(blind, unexplained / 2, dtype=np.float32)[..., None]
-        return _shade(left.amounts(box, shrink), view)
-
-    if isinstance(left, Recoloured) and isinstance(left.page, Working) and own and view != "limits":
-        if view in COLOUR_VIEWS:
-            shown = source.colours.then(left.remove).then(source.to_output)
-        else:
-            shown = source.colours.then(lambda rgb: _shade(left.measure(rgb), view).repeat(3, 1))
-        return TableRenderer(source.page, shown.table, levels)
-    draw((0, 0, 1, 1), 1)  # so that its grids are made, or refused, here and not at the first paint
-    return Drawn(source.page, draw, left.margin, levels)
 
 
 @dataclass(frozen=True, eq=False)
@@ -207,7 +127,7 @@ class Removal(Separation):
 
     def doubts(self, box: Box, shrink: int = 1) -> Array:
         """Two truths for each pixel near the cover: it cannot see there; no ink explains the colour."""
-        doubts = _doubts([fit.uncovered for fit in self.fits], box, shrink)
+        doubts = doubts_of([fit.uncovered for fit in self.fits], box, shrink)
         return np.dstack([doubts[..., 0], doubts[..., 1] & doubts[..., 2]])
 
     def changed(self, box: Box, shrink: int = 1) -> Plane:

@@ -128,6 +128,8 @@ def _variation(cover: Ink, pixels: Inked, reading: Reading) -> list[Ink]:
     odd = (strengths > 0.5) & (strengths < 1.3 * strength(cover.curve.colours[-1]))
     odd &= beside(pixels.points, pixels.points[own], reading.reach)
     odd &= off_mixtures(pixels, [*kept, cover]) < DISTINCT
+    for ink in kept:  # what is nearly the writing's own hue is never put down to the cover
+        odd &= lengths(pixels.hues - ink.hue) > lengths(cover.hue - ink.hue) / 3
     odd &= ~np.any([pixels.of(ink) for ink in reading.inks], axis=0)
     if odd.sum() < max(2 * FEWEST, RAREST * own.sum()):
         return []
@@ -145,15 +147,30 @@ def _variation(cover: Ink, pixels: Inked, reading: Reading) -> list[Ink]:
     return [replace(cover, curve=curve, share=pixels.share(odd), main=False)]
 
 
+def _is_more_of(cover: Ink, ink: Ink, reading: Reading) -> bool:
+    """Whether an ink has a cover's own hue, or would pass for it."""
+    angle, stroke, channels = lengths(cover.hue - ink.hue), ink.curve.stroke, reading.grain.channels
+    if angle < 2 * HUE:
+        return True
+    if cover.curve.strength(stroke) < CORE:
+        return False
+    # Heavy strokes of one ink clear less in the infrared than light ones, so the scan's own colour decides.
+    own, other = (each.hue[:channels] / lengths(each.hue[:channels]).clip(1e-9) for each in (cover, ink))
+    nearest = min(lengths(each.hue - ink.hue) for each in reading.inks if not each.removed)
+    return bool(
+        cover.curve.holds(stroke[None])[0]
+        or (channels > 1 and lengths(own - other) < HUE and angle < nearest)
+    )
+
+
 def _others(pixels: Inked, brush: int | None, reading: Reading) -> list[Ink]:
-    """Further inks to keep. One with a cover's own hue is more of that cover, or else its pale parts."""
+    """Further inks to keep; and on the page, further curves of a cover, unless they are its pale parts."""
     found, covers = [], [ink for ink in reading.inks if ink.removed]
     for ink in further_inks(pixels, brush, False, reading.inks, reading.reach, reading.grain):
         cover = min(covers, key=lambda cover: lengths(cover.hue - ink.hue))
-        heavy, angle = cover.curve.strength(ink.curve.stroke) > CORE, lengths(cover.hue - ink.hue)
-        if angle > 2 * HUE and not (heavy and cover.curve.holds(ink.curve.stroke[None])[0]):
+        if not _is_more_of(cover, ink, reading):
             found.append(ink)
-        elif heavy and brush is None:
+        elif brush is None and cover.curve.strength(ink.curve.stroke) > CORE:
             found.append(replace(ink, removed=True, hue=cover.hue, brush=cover.brush))
     return found
 

@@ -11,18 +11,15 @@ from inksplit.drawing import overlays
 from inksplit.drawing.style import BLIND, UNEXPLAINED
 from inksplit.engine.glance import take_glance
 from inksplit.engine.kinds.separate import (
-    AMOUNT_SHADE,
-    COLOUR_VIEWS,
-    GREY_SHADE,
     METHODS,
     Enhancement,
     Removal,
-    picture_of,
     separation,
     with_method,
 )
 from inksplit.engine.passes import Fit
 from inksplit.engine.rates import rates_of
+from inksplit.engine.removal_views import AMOUNT_SHADE, COLOUR_VIEWS, GREY_SHADE, picture_of
 from inksplit.engine.result import Result
 from inksplit.engine.screen import viewer
 from inksplit.engine.sources import MOST_SAMPLES
