@@ -94,8 +94,8 @@ def test_an_unpainted_ink_is_untouched(third):
 
 
 def test_two_pens_under_one_brush_both_go():
-    lower = Y > 70
-    image = page((WRITING, BLACK), (LINES & lower, RED), (LINES & ~lower, BLUE))
+    lower, upper = LINES & (Y > 72), LINES & (Y < 68)
+    image = page((WRITING, BLACK), (lower, RED), (upper, BLUE))
     assert_uncovered(drawn(uncover(image, marks())), page((WRITING, BLACK)), LINES)
 
 

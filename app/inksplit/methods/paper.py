@@ -110,8 +110,9 @@ def _find_bare(logs: Image, span: int, painted: Plane | None, tint: float, scale
     regions = cv2.connectedComponents(smooth.astype(np.uint8), connectivity=4)[1].astype(np.intp)
     if painted is None:
         # The paper is light, unlike a broad ink or a desk, and is written on, unlike a scanner's lid.
-        votes = np.exp(-6 * _most(-lifted)) * smooth * np.where(dip > 2 * scale * EDGE, 1, BLANK)
-        painted = regions == np.argmax(np.bincount(regions.ravel(), votes.ravel()))
+        light, marked = np.exp(-6 * _most(-lifted)) * smooth, dip > 2 * scale * EDGE
+        written, blank = (np.bincount(regions.ravel(), (light * part).ravel()) for part in (marked, ~marked))
+        painted = regions == np.argmax(np.minimum(written, blank / 2) + BLANK * blank)
     usual = np.median(logs[painted & (dip <= np.median(dip[painted]))], axis=0)
     clear = dip <= max(scale * BARE, 2 * np.quantile(dip[painted], 0.25))
 

@@ -29,7 +29,6 @@ LAWS: tuple[tuple[float, float], ...] = (
     (0.04, 0.15),
     (0.04, 0.3),
     (0.04, 0.5),
-    (0.04, 0.8),
 )
 USUAL = 2  # of those
 SLACK = 0.04  # the law's error in hue, as a share of the covered ink's contrast

@@ -8,8 +8,9 @@ import numpy as np
 
 from inksplit.basics import BACKGROUND, DESIRED, UNDESIRED, Array, Image, Plane, Points, Refusal
 from inksplit.methods.removal.curves import Grain
-from inksplit.methods.removal.finding import ALIKE, MOST_AROUND, grain_of, paper_of
+from inksplit.methods.removal.finding import MOST_AROUND, grain_of, paper_of
 from inksplit.methods.removal.inks import (
+    DISTINCT,
     HUE,
     MOST_INKS,
     RAREST,
@@ -20,7 +21,7 @@ from inksplit.methods.removal.inks import (
     off_mixtures,
 )
 from inksplit.methods.removal.marks import REACH
-from inksplit.methods.removal.page import Evened, Held, beside, lengths, stroke_width, whole
+from inksplit.methods.removal.page import Evened, Held, lengths, stroke_width, whole
 from inksplit.methods.samples import FEWEST, draw
 
 MOST_PIXELS = 2_000_000  # a larger view is reduced
@@ -77,19 +78,16 @@ def _covers(ink: Ink, cores: Points, evened: Evened) -> float:
     return float(np.log(stroke_width(evened, cores)) - 0.1 * np.log(len(cores)) + colour)
 
 
-def _is_overlap(ink: Ink, others: list[Ink], cores: Inked, reach: float) -> bool:
-    """Whether its hue lies between two others', and it is seldom far from one of them."""
-    own = cores[cores.cores(ink, others)]
-    for pair in combinations(others, 2):
-        between = off_mixtures(own, [replace(each, removed=True) for each in pair]) < 2 * HUE
-        parts = cores.points[cores.cores(pair[0]) | cores.cores(pair[1])]
-        if len(parts) > len(own) and (between & beside(own.points, parts, reach)).sum() >= ALIKE * len(own):
-            return True
-    return False
+def _merit(pair: tuple[Ink, Ink], cores: Inked) -> float:
+    """Two inks should account for the strokes, alone or overlapping, and neither should be a mere trace."""
+    explained = off_mixtures(cores, [replace(ink, removed=True) for ink in pair]) < 2 * HUE
+    first, second = (np.mean(lengths(cores.hues - ink.hue) < HUE) for ink in pair)
+    apart = lengths(pair[0].hue - pair[1].hue)
+    return float(explained.mean() ** 2 * np.sqrt(first * second) * min(apart, 2 * DISTINCT))
 
 
 def _two_inks(cores: Inked, reach: float, grain: Grain) -> list[Ink]:
-    """The two commonest inks that stand alone somewhere, or the only one."""
+    """The two inks that best account for the strokes, or the only one."""
     cores = cores[draw(np.arange(len(cores)), MOST_AROUND)]
     inks, left = [commonest_ink(cores, None, False, grain)], np.ones(len(cores), bool)
     for _ in range(MOST_INKS):
@@ -102,10 +100,7 @@ def _two_inks(cores: Inked, reach: float, grain: Grain) -> list[Ink]:
         first = furthest_ink(cores, None, [second], cores[:0], reach, grain)
         if min(cores.share(cores.cores(a, [b])) for a, b in permutations((first, second))) > 10 * RAREST:
             return [first, second]
-    alone = [
-        ink for ink in inks if not _is_overlap(ink, [each for each in inks if each is not ink], cores, reach)
-    ]
-    return sorted(alone or inks, key=lambda ink: -cores.share(cores.cores(ink)))[:2]
+    return list(max(combinations(inks, 2), key=lambda pair: _merit(pair, cores), default=inks))
 
 
 def suggest_marks(rgb: Image) -> Plane:
