@@ -246,3 +246,8 @@ def test_a_batch_does_not_take_a_white_lid_for_the_paper(tmp_path, scan, masks):
     result = carried.picture.render((0, 0, 660, 440))
     assert pages.legibility(result[:240, :360]) > 0.98 and pages.ghost(result[:240, :360]) < 3
     assert not carried.flags and result[260:].min() == 255
+
+
+def test_a_batch_flags_a_cover_that_has_come_to_look_like_an_overlap(tmp_path, scan, masks):
+    greyer = api.separate(pages.write(tmp_path / "camera.tif", pages.page(cover=(50, 72, 116))), masks)
+    assert api.separate(scan, masks).carried_to(greyer.source).flags

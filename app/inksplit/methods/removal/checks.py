@@ -3,6 +3,7 @@
 import numpy as np
 
 from inksplit.basics import Points, Values
+from inksplit.methods.removal.inks import CORE
 from inksplit.methods.removal.marks import Reading
 from inksplit.methods.removal.overlap import FOREIGN, OWN
 from inksplit.methods.removal.page import Page, lengths
@@ -51,9 +52,15 @@ def blind_share(reading: Reading, uncovered: Uncovered) -> float:
 
 
 def unexplained_share(uncovered: Uncovered, inked: Points) -> float:
-    """The share of these pixels whose colour is no swatch's own."""
-    return (
-        float(np.mean(_scores(uncovered, inked)[:, 1] > np.mean(OWN) / np.mean(FOREIGN)))
-        if len(inked)
-        else 0.0
-    )
+    """The share of these pixels whose colour is no swatch's own, or is an overlap's with no cover near.
+
+    The latter is how a cover looks through another scanner or camera, and it would be left in place.
+    """
+    if not len(inked):
+        return 0.0
+    foreign = _scores(uncovered, inked)[:, 1] > np.mean(OWN) / np.mean(FOREIGN)
+    model, evened = uncovered.model, uncovered.evened
+    covered = inked[~foreign & (model.amounts.at(model.places(evened.at(inked)[None]))[0, :, 1] > CORE)]
+    some = _some(covered)
+    left = np.count_nonzero((uncovered.at(some) == evened.page.at(some)).all(1)) / max(len(some), 1)
+    return float(np.mean(foreign) + left * len(covered) / len(inked))

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import cv2
 import numpy as np
 
-from inksplit.basics import DESIRED, UNDESIRED, Array, Box, Refusal
+from inksplit.basics import DESIRED, UNDESIRED, Array, Refusal
 from inksplit.case.work import Levels
 from inksplit.drawing import overlays
 from inksplit.drawing.style import BLIND, UNEXPLAINED
@@ -26,12 +27,13 @@ from inksplit.engine.sources import MOST_SAMPLES
 from inksplit.methods.removal import faded
 from inksplit.methods.removal.features import BANDS, CANDIDATES, DRAWN, PENALTY
 from inksplit.methods.removal.linear import Deconvolution
+from inksplit.methods.removal.page import power_of_two
 from inksplit.methods.samples import CLEAR_OF_PAPER
 from inksplit.report.appendix import listing
 from inksplit.report.blocks import Block, Figure, Table, Text, paragraphs
 from inksplit.report.figures import OVERLAID, Figures
 from inksplit.report.histograms import histograms
-from inksplit.report.pictures import Render, as_enhanced
+from inksplit.report.pictures import Render
 from inksplit.report.section import Method, Part, Section
 from inksplit.report.sections import overlap
 
@@ -190,27 +192,21 @@ def _share(share: float) -> str:
 
 
 def _limits(figures: Figures, result: Removal) -> Figure:
-    shown, counts = figures.frame(figures.box, OVERLAID), []
-
-    def flags(box: Box) -> Array:
-        flagged = result.doubts(box)
-        counts.append([np.count_nonzero(flagged[..., index]) for index in (0, 1)])
-        return flagged.astype(np.float32)
-
-    flagged = shown.reduced(flags) > 0
-    rgb = shown.reduced(as_enhanced(result))
+    shown = figures.frame(figures.box, OVERLAID)
+    rgb, level = shown.pixels_of(result), power_of_two(shown.shrink / 2)
+    left, top, right, bottom = (edge // level for edge in figures.box)
+    flags = result.doubts((left, top, right, bottom), level).astype(np.float32)
+    flagged = cv2.resize(flags, rgb.shape[1::-1], interpolation=cv2.INTER_AREA) >= 0.5
     rgb = overlays.hatched(rgb, flagged[..., 1], UNEXPLAINED, -1)
     rgb = overlays.hatched(rgb, flagged[..., 0], BLIND, 1)
-    blind, unexplained = map(
-        _share, np.sum(counts, axis=0) / np.subtract(figures.box[2:], figures.box[:2]).prod()
-    )
+    blind, unexplained = map(_share, flags.mean((0, 1)))
     caption = (
         f"Red-orange hatching that rises to the right ({blind} of this area): a stroke under the "
         "covering ink cannot be told from none, so a mark there may be false. Blank "
         "there does not mean that nothing was written. Pink hatching that falls to the right "
         f"({unexplained}): colours near the cover that no ink explains, which were left as they are. "
         f"{shown.words}"
-    ) + " A block is hatched if any of its pixels is." * (shown.shrink > 1)
+    ) + " A block is hatched if half of it is." * (shown.shrink > 1)
     return Figure([("ENHANCED, hatched where the method cannot see", shown.picture(rgb))], caption, 220)
 
 
