@@ -123,7 +123,14 @@ class Tabled(Result):
 
     @property
     def warnings(self) -> list[str]:
-        return list(dict.fromkeys(warning for each in self.passages for warning in each.measured.warnings))
+        """Each names its page, unless it is true of them all."""
+        pages = {each.page.title: each.measured.warnings for each in self.passages}
+        said = (
+            warning if all(warning in others for others in pages.values()) else f"{title}: {warning}"
+            for title, warnings in pages.items()
+            for warning in warnings
+        )
+        return list(dict.fromkeys(said))
 
     @property
     def rates(self) -> list[Rate]:

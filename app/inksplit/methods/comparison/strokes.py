@@ -1,6 +1,6 @@
 """Finding the ink of strokes, and measuring it against the paper beside it.
 
-Every length is a multiple of the measured stroke width, so that resolution changes no result. Every filter
+Every length is a multiple of the measured stroke width, so that an enlarged scan measures alike. Every filter
 has a fixed reach, so that a pixel's value does not depend on where the picture was cut.
 """
 
