@@ -14,10 +14,11 @@ from inksplit.case.bench import Annotation, Orientation
 from inksplit.case.file import load_case, save_case
 from inksplit.engine.sources import Sources
 from inksplit.imaging.pyramid import Pyramid
-from inksplit.report import Laboratory, read_logo, report
+from inksplit.report import Exhibit, Laboratory, Panel, exhibit, read_logo, report
 from inksplit.report.choices import Choices, remembered
 from inksplit.report.cropping import uncut, words_on
 from inksplit.report.pdf import Draft
+from inksplit.storage import resource
 from report.reported import BLUE, PAPER, RED, analysis, page, pictures, saved, svm, texts
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -119,3 +120,20 @@ def test_an_automatic_crop_cuts_no_word_but_may_cut_ruling():
         left, top, right, bottom = uncut((x, y, x + 500, y + 300), found)
         assert not ink[[top, bottom - 1], left:right].any() and not ink[top:bottom, [left, right - 1]].any()
         assert (right - left) * (bottom - top) < 0.25 * ink.size
+
+
+def test_a_comparison_shows_which_passages_were_compared(tmp_path):
+    case = load_case(saved(tmp_path, analysis((PAPER, BLUE, RED), kind="compare")))
+    case = edits.with_ink(case, replace(case.inks[2], name="The nought"))
+    assert re.search("passages outlined.* Entry A Entry B: The nought", words(case))
+
+
+def test_a_capture_is_pictured_and_hashed_in_a_report_and_an_exhibit(tmp_path):
+    path = resource("samples") / "black.inksplit"
+    (first,) = load_case(path).pages.values()
+    capture = first.captures[0]
+    report(path, tmp_path / "r.pdf")
+    exhibit(path, tmp_path / "e.pdf", design=Exhibit(1, "", (Panel(first.id, capture=capture.id),)))
+    for name in ("r.pdf", "e.pdf"):
+        text = " ".join(texts(tmp_path / name))
+        assert f"CAPTURE: {capture.name}" in text and capture.evidence.sha256 in text

@@ -20,7 +20,7 @@ KEPT_LINES, KEPT_ROWS = 8, 9  # a taller row, or a longer table, may run over th
 LOCATOR, LOGO = (110, 84), (190, 64)  # the most room that each has, across and down
 NARROWEST = 200  # a caption stands beside its pictures where they leave it this much
 INTRODUCTION = 700  # letters; a shorter paragraph stays with a figure or a signature that follows it
-SQUEEZES = (1, 0.85, 0.7, 0.55)  # of the figures' heights, tried in turn
+SQUEEZES = (1, 0.85, 0.7, 0.55, 0.5, 0.45)  # of the figures' heights, tried in turn
 Draw = Callable[[QPainter], None]  # from its own top left
 Page = list[tuple[float, Draw]]  # each with its distance from the top of the text
 

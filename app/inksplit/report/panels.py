@@ -117,6 +117,7 @@ class Panels:
             tuple(framing),
             whole.scale_words,
             page_name(case, page.id),
-            f"{page_name(case, page.id)}; SHA-256 of {page.title}: {scan.sha256}",
+            f"{page_name(case, page.id)}; SHA-256 of {page.title}: {scan.sha256}"
+            + "".join(f"; of {file.name}: {file.sha256}" for file in (capture.files if capture else ())),
             json.loads(told),
         )
