@@ -1,44 +1,38 @@
 """A table of entries: every pair's finding, and the passages themselves."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
-import numpy as np
-
 from inksplit.drawing.entries import KEY, paint_entries, paint_pairs
-from inksplit.drawing.images import to_image
-from inksplit.engine.kinds.entries import Tabled
-from inksplit.engine.passages import passage_picture
+from inksplit.engine.kinds.entries import Passage, Tabled
 from inksplit.engine.result import Result
+from inksplit.imaging.strips import grown
 from inksplit.report.blocks import Block, Figure, Table, Text
 from inksplit.report.figures import Figures
 from inksplit.report.layout import INK
-from inksplit.report.pictures import Picture
+from inksplit.report.outlines import outlines
 from inksplit.report.section import Method, Part, Section
 from inksplit.report.sections.compare import comparison_method
 
-FEW = 6  # entries whose passages are shown with the finding; more go in the annex
+MARGIN, PIXELS = 20, 300_000  # round a passage, and in its picture at most
+FEW = 4  # entries whose passages are shown with the finding; more go in the annex
 MOST_LISTED = 66  # pairs, which 12 entries make
 
 
-def _pair_of_passages(result: Tabled, figures: Figures, first: int) -> list[tuple[str, Picture]]:
-    """Two from the table's order, laid on white to one size so that they stand side by side."""
-    passages = [result.passages[n] for n in result.table.order[first : first + 2]]
-    pictures = [passage_picture(each, figures.sources, figures.progress) for each in passages]
-    height, width, _ = np.max([each.shape for each in pictures], 0).tolist()
-    padded = (
-        np.pad(rgb, [(0, height - len(rgb)), (0, width - rgb.shape[1]), (0, 0)], constant_values=255)
-        for rgb in pictures
-    )
-    return [
-        (f"{place}.  {passage.caption}", Picture((width, height), {0: to_image(rgb)}, None))
-        for place, (passage, rgb) in enumerate(zip(passages, padded), first + 1)
-    ]
+def _passage(result: Tabled, figures: Figures, place: int, passage: Passage) -> Figure:
+    page, size = passage.page, figures.source_of(passage.page).size
+    shown = figures.frame(figures.uncut(grown(passage.measured.box, MARGIN, size), page), PIXELS, page)
+    uses = tuple(use for use in result.analysis.uses if use.ink == passage.ink.id)
+    picture = replace(shown.original(), outlines=outlines(result.work.changed(uses=uses), page, size))
+    return Figure([(f"{place}.  {passage.caption}", picture)], "", 90)
 
 
 def _passages(result: Tabled, figures: Figures) -> list[Block]:
-    caption, firsts = "As scanned, with an outline round the paint.", range(0, len(result.passages), 2)
-    return [Figure(_pair_of_passages(result, figures, first), caption, 90) for first in firsts]
+    shown = (
+        _passage(result, figures, place, result.passages[n]) for place, n in enumerate(result.table.order, 1)
+    )
+    return [Text("Each passage is as scanned, with an outline round the paint.", "small"), *shown]
 
 
 class EntriesSection(Section):
