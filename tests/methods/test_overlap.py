@@ -4,14 +4,17 @@ import cv2
 import numpy as np
 import pytest
 
-from inksplit.basics import Refusal
+from inksplit.basics import BACKGROUND, DESIRED, UNDESIRED, Refusal
 from inksplit.methods.removal import checks
 from inksplit.methods.removal.chart import overlap
 from inksplit.methods.removal.curves import Grain
+from inksplit.methods.removal.finding import faintest_ink, paper_of, read_marks
+from inksplit.methods.removal.marks import Brush, Marks
 from inksplit.methods.removal.overlap import fit_overlap
 from inksplit.methods.removal.page import Held, whole
 from inksplit.methods.removal.picture import Uncovered
-from validation.benchmarks.removal import SPOILT, drawn, errors, read, uncover
+from validation.benchmarks.removal_pages import known
+from validation.benchmarks.removal_scores import SPOILT, errors
 from validation.simulation.busy import HANDS, busy_page, painted
 
 PAPER = np.float32([0.92, 0.91, 0.87])
@@ -25,6 +28,31 @@ WRITING = (X % 16 < 5) & (Y > 30) & (Y < 110) & (X > 10) & (X < 270)
 BAND = (Y > 20) & (Y < 120) & (X > 130) & (X < 400)
 LINES = BAND & ((X + Y) % 14 < 6)
 SPARE = (X % 16 < 5) & (Y > 150) & (Y < 190) & (X > 10) & (X < 120)
+
+
+def read(image, labels, channels=3):
+    page, (paper, *inks) = (
+        Held(image, channels),
+        (np.argwhere(labels == n)[:, ::-1] for n in (BACKGROUND, DESIRED, UNDESIRED)),
+    )
+    marks = Marks(
+        paper,
+        *(
+            [Brush(name, points)] if len(points) else []
+            for name, points in zip(("desired", "undesired"), inks)
+        ),
+    )
+    faintest = faintest_ink(page, marks)
+    return read_marks(page, marks, paper_of(page, paper, faintest), faintest)
+
+
+def uncover(image, labels, channels=3):
+    reading = read(image, labels, channels)
+    return Uncovered(reading.evened, fit_overlap(reading))
+
+
+def drawn(uncovered):
+    return uncovered.read(whole(uncovered, 1))[..., : uncovered.channels]
 
 
 def page(*layers, paper=PAPER, noise=0.004, light=1.0):
@@ -76,7 +104,7 @@ def busy(seed):
 @pytest.mark.parametrize("seed", [2, 9])
 def test_a_busy_page_is_right_however_it_is_painted(seed, hand):
     made = busy(seed)
-    assert (errors(made, drawn(uncover(made.rgb, painted(made, hand)))) <= SPOILT).all()
+    assert (errors(known(made), drawn(uncover(made.rgb, painted(made, hand)))) <= SPOILT).all()
 
 
 def test_a_cover_goes_in_a_shadow_as_in_the_light():

@@ -58,7 +58,7 @@ def test_analyses_that_are_left_out_are_named(tmp_path):
         report(path, tmp_path / "r.pdf", analyses=chosen)
         text = " ".join(texts(tmp_path / "r.pdf"))
         assert "left out of this report by the examiner: “Red line”" in text
-        assert "3.1 Document 1 (scan.png): Other" in text and "3.2" not in text
+        assert "3.1 Document 1 (scan.png): Other" in text and "3.2 Document" not in text
 
 
 def test_only_a_recorded_result_is_called_identical(tmp_path):
@@ -75,7 +75,7 @@ def test_a_reviewers_words_are_printed_but_not_their_trials(tmp_path):
     case = review.with_reviewers_copy(case, case.analyses[0], "Red line", "B")
     case = edits.with_entries(case, review.comment("B", "Too dark."), review.vouching(case, "sign-off", "B"))
     text = words(case)
-    assert "Signed off by B" in text and "Too dark." in text and "3.2" not in text
+    assert "Signed off by B" in text and "Too dark." in text and "3.2 Document" not in text
     assert "VOID" in words(edits.with_changes(case, case.analyses[0], opinion="Second thoughts."))
 
 

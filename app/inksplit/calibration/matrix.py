@@ -2,7 +2,7 @@
 
 The curve and the fit are our own. The root terms span the same space as the second-degree terms of Finlayson,
 Mackiewicz and Hurlbert, "Color Correction Using Root-Polynomial Regression" (2015). The constants were chosen
-on the devices in docs/calibration.md.
+on the devices in docs/validation.md.
 """
 
 from dataclasses import dataclass

@@ -11,7 +11,7 @@ from inksplit.basics import Array, Colours, Values
 from inksplit.calibration.kernel import KernelSum, fit_kernels
 from inksplit.colour.cielab import lab_to_xyz
 
-# Our own, chosen on the devices in docs/calibration.md.
+# Our own, chosen on the devices in docs/validation.md.
 _REACHES = (0.5, 1, 2)  # of the kernels, in hundreds of CIELAB units
 _LEAST_ROOT = 0.01  # keeps a curve above zero, where `match_colour` could not scale it
 _LEAST_XYZ = 1e-5  # likewise for a colour

@@ -1,9 +1,11 @@
-"""How often each method was right and wrong when it was measured, from resources/rates/METHOD.json."""
+"""How often each method was right and wrong when it was measured. tests/validation/run writes the file."""
 
 from dataclasses import dataclass, field
 from functools import cache
 
 from inksplit.storage import from_json, resource
+
+RATES = resource("rates.json")
 
 
 @dataclass(frozen=True)
@@ -26,17 +28,38 @@ class Rate:
 
 
 @dataclass(frozen=True)
+class Figure:
+    """A measure that is not a count, such as a mean error."""
+
+    data: str
+    measure: str
+    value: float
+    places: int  # decimals
+    simulated: bool
+
+
+@dataclass(frozen=True)
 class Rates:
-    revision: int  # of the method that was measured
-    source: str  # a few sentences: what the data were, and whether they tuned the method
-    rows: tuple[Rate, ...]
-    fitted: dict[str, float] = field(default_factory=dict)  # any constants that the measurement also fitted
+    revisions: dict[str, int]  # of each method that the figures rest on
+    real: str  # sentences: what the real data were, and whether they tuned the method
+    simulated: str  # and the same of the simulated
+    rows: tuple[Rate, ...] = ()
+    figures: tuple[Figure, ...] = ()
+    fitted: dict[str, float] = field(default_factory=dict)  # the constants of the model that was measured
+
+    @property
+    def source(self) -> str:
+        return f"{self.real} {self.simulated}".strip()
 
     def of(self, *uses: str) -> list[Rate]:
         return [row for row in self.rows if row.use in uses]
 
 
 @cache
+def all_rates() -> dict[str, Rates]:
+    """By method, which is named as among a kind's revisions."""
+    return from_json(RATES.read_bytes(), dict[str, Rates])
+
+
 def rates_of(method: str) -> Rates:
-    """`method` is its key among a kind's revisions."""
-    return from_json(resource(f"rates/{method}.json").read_bytes(), Rates)
+    return all_rates()[method]

@@ -9,7 +9,7 @@ from inksplit.colour.table import to_floats
 from inksplit.profiles import icc
 from inksplit.profiles.profile import Profile
 
-LARGE_ERROR = 5  # mean Delta E: twice that of the worst default profile in docs/calibration.md
+LARGE_ERROR = 5  # mean Delta E: twice that of the worst default profile in docs/validation.md
 BRIGHTEST_PAPER = 100.5  # L*: a perfect white, with room for rounding
 _SAMPLES = 4096  # pixels, which is enough for a median and quick enough for the window's thread
 

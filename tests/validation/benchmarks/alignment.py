@@ -1,17 +1,23 @@
-"""How well captures are aligned, and how often another page is refused, on simulated pages.
+"""How well captures are aligned, and how often another page is refused.
 
-Run it as `python -m validation.benchmarks.alignment` in tests/. Its pages did not tune the method.
+`python -m validation.benchmarks.alignment`, in tests/, times a large pair.
 """
 
 import time
+from itertools import compress, pairwise
 
 import cv2
 import numpy as np
 
+from inksplit.engine.rates import Rates
 from inksplit.imaging.pyramid import Pyramid
+from inksplit.imaging.read import read_scan
 from inksplit.methods.alignment.align import Mismatch, align
 from inksplit.methods.alignment.geometry import lattice, project, to_scan, within
 from inksplit.repeatable import repeatable
+from validation.benchmarks.comparison import read_rows
+from validation.benchmarks.rates import counted, part_of
+from validation.benchmarks.removal_pages import on_unit_scale
 from validation.simulation import captures as made
 from validation.simulation.handwriting import scribble, write
 from validation.simulation.marks import pen, printed, ruled
@@ -42,9 +48,27 @@ def levels(picture):
     return Pyramid(np.rint(picture * 255).astype(np.uint8)).levels
 
 
-def accuracy():
-    errors, refused = [], 0
-    for seed in range(1000, 1000 + PAGES):
+def aligned(scan, picture):
+    try:
+        return align(scan, levels(picture))
+    except Mismatch:
+        return None
+
+
+def real_rows(folder):
+    """Each scan of pens is offered as a capture of the one before it on like paper."""
+    scans = sorted({(row["paper"], row["scan"]) for row in read_rows(folder)})
+    pairs = [(a, b) for (paper, a), (other, b) in pairwise(scans) if paper == other]
+    pictures = ([on_unit_scale(read_scan(folder / name).pixels) for name in pair] for pair in pairs)
+    accepted = [aligned(levels(scan), picture) is not None for scan, picture in pictures]
+    for scan, capture in compress(pairs, accepted):
+        print(f"{capture} was taken for {scan}.")
+    return [counted("Real", "other pages of like paper accepted", accepted, False)] if pairs else []
+
+
+def rates(real, share):
+    errors, refused, accepted = [], [], []
+    for seed in range(1000, 1000 + part_of(PAGES, share)):  # these did not tune the method
         rng = np.random.default_rng(seed)
         layers = page(rng)
         scan, (picture, truth) = levels(made.scan(layers, seed)), photograph(layers, rng)
@@ -52,17 +76,23 @@ def accuracy():
         places = places[within(truth(places), SHAPE[::-1])]
         x, y = np.rint(truth(places)).astype(int).T
         places = places[sum(coverage for coverage, _ in layers)[y, x] > 0.3]
-        try:
-            misses = to_scan(align(scan, levels(picture)), places) - truth(places)
-            errors.append(np.percentile(np.hypot(*misses.T), 90))
-        except Mismatch:
-            pass
-        try:
-            align(scan, levels(photograph(page(rng), rng)[0]))
-        except Mismatch:
-            refused += 1
-    print(f"aligned {len(errors)} of {PAGES}; error {np.median(errors):.2f} px, at worst {max(errors):.2f}")
-    print(f"refused {refused} of {PAGES} other copies of the form")
+        alignment = aligned(scan, picture)
+        refused.append(alignment is None)
+        if alignment is not None:
+            errors.append(np.percentile(np.hypot(*(to_scan(alignment, places) - truth(places)).T), 90))
+        accepted.append(aligned(scan, photograph(page(rng), rng)[0]) is not None)
+    rows = (
+        *(real_rows(real.path) if real else ()),
+        counted("Simulated", "captures of the page refused", refused, True),
+        counted("Simulated", "other copies of the form accepted", accepted, True),
+    )
+    source = (
+        "The simulated captures did not tune the method. They are at any turn, half to 1.5 times the size, "
+        "tilted, and curled by up to 6 px; some are flipped or luminescent. Nine tenths of the ink lay "
+        f"within {np.median(errors):.2f} px of its place on the median page, "
+        f"and {max(errors):.2f} px on the worst."
+    )
+    return {"alignment": Rates({}, "The real pages are the comparison's." if real else "", source, rows)}
 
 
 def speed():
@@ -82,5 +112,4 @@ def speed():
 
 if __name__ == "__main__":
     with repeatable():
-        accuracy()
         speed()

@@ -1,11 +1,8 @@
 """Does calibration help separation, or carry a case to another device? All of it is simulated.
 
-    python tests/validation/benchmarks/calibration_effect.py [SEEDS]
-
-Prints the ghost: the mean Delta E, under the cover, between the result and the page without the cover.
+The measure is the ghost: the mean Delta E, under the cover, between the result and the uncovered page.
 """
 
-import sys
 import tempfile
 from collections import defaultdict
 from itertools import product
@@ -18,17 +15,22 @@ from inksplit import api
 from inksplit.colour.cielab import delta_e
 from inksplit.colour.colorimetry import lab_to_srgb, srgb_to_lab
 from inksplit.engine.kinds.separate import METHODS
+from inksplit.engine.rates import Rates
 from inksplit.profiles.standards import colorchecker
+from validation.benchmarks.rates import figure, part_of, revisions
+from validation.benchmarks.removal_pages import saved
 from validation.simulation.chart import chart
 from validation.simulation.optics import CAMERA, SCANNER
 from validation.simulation.pages import sample
 
 DEVICES = {"scanner": SCANNER, "camera": CAMERA}
-
-
-def saved(path, rgb):
-    tifffile.imwrite(path, (255 * rgb).round().astype(np.uint8), photometric="rgb")
-    return path
+SEEDS = 2
+COLUMNS = {
+    ("painted", False): "Painted",
+    ("painted", True): "Painted, with profile",
+    ("carried", False): "Carried",
+    ("carried", True): "Carried, with profiles",
+}
 
 
 def ghost(pixels, page, profile, calibrated):
@@ -63,9 +65,16 @@ def measure(folder, seeds):
     return ghosts
 
 
-with tempfile.TemporaryDirectory() as name:
-    ghosts = measure(Path(name), int(sys.argv[1]) if sys.argv[1:] else 3)
-for use, method in product(("painted", "carried"), METHODS):
-    plain, calibrated = (np.array(ghosts[use, method, on]) for on in (False, True))
-    better = f"lower on {np.sum(calibrated < plain)} of {len(plain)} pages"
-    print(f"{use:8}{method:8} without {plain.mean():5.2f}, with {calibrated.mean():5.2f}; {better}")
+def rates(_real, share):
+    with tempfile.TemporaryDirectory() as folder:
+        ghosts = measure(Path(folder), part_of(SEEDS, share))
+    figures = tuple(
+        figure(f"`{method}`", column, np.mean(ghosts[use, method, on]), True, 1)
+        for method in METHODS
+        for (use, on), column in COLUMNS.items()
+    )
+    source = (
+        f"These are {len(ghosts['painted', 'overlap', True])} simulated scans, from a scanner and a camera "
+        "that were each profiled from a simulated ColorChecker."
+    )
+    return {"calibration-effect": Rates(revisions(*METHODS), "", source, figures=figures)}

@@ -1,32 +1,28 @@
-"""Fit the model of how one pen varies, and measure the error rates of comparisons and ink maps.
+"""The error rates of comparisons, of tables of entries and of ink maps; and the fit of how one pen varies.
 
-    cd tests; python -m validation.benchmarks.comparison FOLDER --source "whose pens" -o ../resources/rates
-
-FOLDER holds scans from one device, and entries.csv with a row for each entry:
-
-    scan,left,top,right,bottom,pen,colour,paper
-
-Two pens are paired only if they have one `colour`. Rows with one `paper` are on like paper. Give each pen at
-least two entries on a page, and some pages in common with other pens. Every real pair is judged by a model
-fitted without either of its pens. To adopt the fit, copy `fitted` from the output into `one_pen.ONE_PEN`.
+`python -m validation.benchmarks.comparison FOLDER`, in tests/, fits that model afresh to a folder of pens,
+and prints what to put in `one_pen.ONE_PEN`.
 """
 
-import argparse
 import csv
-from dataclasses import asdict, replace
+import sys
+from dataclasses import asdict
 from functools import partial
 from itertools import combinations, groupby
 from pathlib import Path
 
+import cv2
 import numpy as np
 
-from inksplit.engine.rates import Rates, rates_of
+from inksplit.basics import Refusal
+from inksplit.engine.rates import Rates
 from inksplit.engine.writing import ACROSS_PAGES, CAPTURES, ONE_PAGE, ONE_PEN_PAIRS, TWO_PEN_PAIRS
 from inksplit.imaging.read import read_scan
 from inksplit.methods.comparison.entry import read_entry
-from inksplit.methods.comparison.one_pen import ONE_PEN, REVISION
+from inksplit.methods.comparison.one_pen import ONE_PEN
 from inksplit.methods.comparison.verdict import DIFFERENT, OUTCOMES
 from inksplit.methods.discovery import ink_map
+from inksplit.storage import reading
 from validation.benchmarks.comparison_fit import covering, most_likely, paired
 from validation.benchmarks.comparison_pages import (
     TROUBLES,
@@ -36,15 +32,15 @@ from validation.benchmarks.comparison_pages import (
     patchy_page,
     troubled_page,
 )
-from validation.benchmarks.rates import counted, write_rates
+from validation.benchmarks.rates import counted, part_of, revisions
 from validation.simulation import captures
 
 FITTING_SEEDS, TESTING_SEEDS = 10_000, 30_000
-LEFT_OUT = (
-    "Each real pair was judged by a model fitted without either of its pens, but the method's form was "
-    "chosen on the IDRBT cheques. No calibration profile was used."
-)
-TUNED = "The map's constants were chosen on the IDRBT cheques, which flatters it there."
+PAGES = 200  # simulated, of each kind
+BLUR = 1.0  # pixels
+SIDES = ("left", "top", "right", "bottom")
+COLUMNS = ("scan", *SIDES, "pen", "colour", "paper")
+LEFT_OUT = " Each real pair was judged by a model fitted without either of its pens."
 BLUES = ("blue", "similar-blue")
 
 
@@ -56,41 +52,64 @@ def told_apart(pairs, pen):
     return pairs.outcomes(pen) == OUTCOMES.index(DIFFERENT)
 
 
-def read_folder(folder):
-    """The rows of entries.csv, each with its `entry` and with its ink's `groups` in the page's ink map."""
-    with (folder / "entries.csv").open(encoding="utf-8-sig", newline="") as file:
-        rows = sorted(csv.DictReader(file), key=lambda row: row["scan"])
+def read_rows(folder):
+    with reading(folder / "entries.csv") as file:
+        table = csv.DictReader(file.read().decode("utf-8-sig", "replace").splitlines())
+    rows = [{column: (row.get(column) or "").strip() for column in COLUMNS} for row in table]
+    rows = [row for row in rows if any(row.values())]
+    if len(rows) < 2 or not all(
+        all(row.values()) and "".join(map(row.get, SIDES)).isdecimal() for row in rows
+    ):
+        raise Refusal(f"entries.csv is incomplete; give each entry {','.join(COLUMNS)}, in whole pixels.")
+    return sorted(rows, key=lambda row: row["scan"])
+
+
+def read_pens(folder):
+    """The rows of entries.csv, each with its `entry`, the same `blurred`, and its `groups` in the ink map."""
+    rows = read_rows(folder)
     for name, on_page in groupby(rows, lambda row: row["scan"]):
-        page = page_of(read_scan(folder / name).pixels)
+        pixels = read_scan(folder / name).pixels
+        page, blurred = page_of(pixels), page_of(cv2.GaussianBlur(pixels, (0, 0), BLUR))
         mapped = ink_map.map_inks(page)
         for row in on_page:
-            box = left, top, right, bottom = [int(row[side]) for side in ("left", "top", "right", "bottom")]
-            row["entry"] = read_entry(page, np.mgrid[left:right, top:bottom].reshape(2, -1).T)
+            box = left, top, right, bottom = [int(row[side]) for side in SIDES]
+            if not (left < right <= page.size[0] and top < bottom <= page.size[1]):
+                raise Refusal(f"The box {box} does not lie within {name}; correct it in entries.csv.")
+            points = np.mgrid[left:right, top:bottom].reshape(2, -1).T
+            row["entry"], row["blurred"] = read_entry(page, points), read_entry(blurred, points)
             words = mapped.sampled(mapped.word, box)
             row["groups"] = mapped.value[words[words > 0]]
     return rows
 
 
-def real_rates(rows, simulated_sizes):
-    """The fit to all the pens, and the rates with each pair's pens left out."""
+def pairs_of(rows, second="entry"):
+    """Every two entries of one colour, with their pens' names and whether their papers are alike."""
     both = [(a, b) for a, b in combinations(rows, 2) if a["colour"] == b["colour"]]
-    across, one, like = (np.array([a[key] == b[key] for a, b in both]) for key in ("scan", "pen", "paper"))
-    across = ~across
-    pairs = paired([a["entry"] for a, _ in both], [b["entry"] for _, b in both], across)
-    pens = np.sort([(a["pen"], b["pen"]) for a, b in both])
-    fitted, different = most_likely(pairs[one], simulated_sizes), np.zeros(len(both), bool)
+    if not both:
+        raise Refusal("No two entries have one colour, so there is nothing to compare; add entries.")
+    together, like = (np.array([a[key] == b[key] for a, b in both]) for key in ("scan", "paper"))
+    pairs = paired([a["entry"] for a, _ in both], [b[second] for _, b in both], ~together)
+    return pairs, np.sort([(a["pen"], b["pen"]) for a, b in both]), like
+
+
+def real_rates(rows, tuned):
+    """Where these pens `tuned` the model, each pair is judged by a fit without its own."""
+    (pairs, pens, like), softened = pairs_of(rows), pairs_of(rows, "blurred")[0]
+    one, across = pens[:, 0] == pens[:, 1], pairs.across
+    different, if_blurred = np.zeros((2, len(one)), bool)
     for left_out in np.unique(pens, axis=0):
-        pen = most_likely(pairs[one & ~np.isin(pens[:, 0], left_out)], fitted)
+        pen = most_likely(pairs[one & ~np.isin(pens[:, 0], left_out)]) if tuned else ONE_PEN
         judged = (pens == left_out).all(1)
-        different[judged] = told_apart(pairs[judged], pen)
+        different[judged], if_blurred[judged] = (told_apart(each[judged], pen) for each in (pairs, softened))
     kinds = [
-        (ONE_PAGE, "Real, on one page", ONE_PEN_PAIRS, one & ~across),
-        (ONE_PAGE, "Real, on one page", TWO_PEN_PAIRS, ~one & ~across),
-        (ACROSS_PAGES, "Real, across pages", ONE_PEN_PAIRS, one & across),
-        (ACROSS_PAGES, "Real, across pages of like paper", TWO_PEN_PAIRS, ~one & across & like),
-        (ACROSS_PAGES, "Real, across pages of unlike paper", TWO_PEN_PAIRS, ~one & across & ~like),
+        (ONE_PAGE, "Real, on one page", ONE_PEN_PAIRS, different[one & ~across]),
+        (ONE_PAGE, "Real, on one page", TWO_PEN_PAIRS, different[~one & ~across]),
+        ("blurred", "Real, one entry blurred by a pixel", ONE_PEN_PAIRS, if_blurred[one & ~across]),
+        (ACROSS_PAGES, "Real, across pages", ONE_PEN_PAIRS, different[one & across]),
+        (ACROSS_PAGES, "Real, across pages of like paper", TWO_PEN_PAIRS, different[~one & across & like]),
+        (ACROSS_PAGES, "Real, across pages of unlike paper", TWO_PEN_PAIRS, different[~one & across & ~like]),
     ]
-    return fitted, [rate(*names, different[chosen]) for *names, chosen in kinds if chosen.any()]
+    return [rate(*names, hits) for *names, hits in kinds if len(hits)]
 
 
 def map_rates(rows):
@@ -103,11 +122,8 @@ def map_rates(rows):
         split += [count[1:].sum() - count[1:].max() > count.sum() / 5 for count in counts.values()]
         main = [count.argmax() * (count.max() > count.sum() / 2) for count in counts.values()]
         apart += [0 != a != b != 0 for a, b in combinations(main, 2)]
-    data = "Real pages"
-    return [
-        rate("", data, "pens split between groups", split),
-        rate("", data, "pairs of pens put in separate groups", apart),
-    ]
+    kinds = {"pens split between groups": split, "pairs of pens put in separate groups": apart}
+    return [rate("", "Real pages", what, hits) for what, hits in kinds.items() if hits]
 
 
 def simulated(make, first_seed, pages):
@@ -161,33 +177,25 @@ def simulated_rates(pen, pages):
     ]
 
 
-def rates(real_folder=None, source="", pages=200):
-    """By method. With no folder of real pages, the model and the real rows stay as they are shipped."""
-    if real_folder is None:
-        shipped = rates_of("comparison")
-        real = [row for row in shipped.rows if not row.simulated]
-        return {"comparison": replace(shipped, rows=(*real, *simulated_rates(ONE_PEN, pages)))}
-    rows, source = read_folder(real_folder), f"The real writing is {source or real_folder.name}."
-    fitted, real = real_rates(rows, simulated_sizes(ONE_PEN, pages))
-    sizes = {name: float(f"{size:.3g}") for name, size in asdict(fitted).items()}
-    measured = (*real, *simulated_rates(replace(fitted, **sizes), pages))
+def rates(real, share):
+    rows, credit = (read_pens(real.path), real.described("The real writing is")) if real else ([], "")
+    compared = real_rates(rows, real.about.tuned) if real else []
     return {
-        "comparison": Rates(REVISION, f"{source} {LEFT_OUT}", measured, sizes),
-        "ink-map": Rates(ink_map.REVISION, f"{source} {TUNED}", tuple(map_rates(rows))),
+        "comparison": Rates(
+            revisions("comparison"),
+            credit + LEFT_OUT * bool(real and real.about.tuned),
+            "Simulated inks are plausible, not measured. No calibration profile was used.",
+            (*compared, *simulated_rates(ONE_PEN, max(4, part_of(PAGES, share)))),
+            fitted=asdict(ONE_PEN),
+        ),
+        "ink-map": Rates(revisions("ink-map", "comparison"), credit, "", tuple(map_rates(rows))),
     }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("folder", type=Path)
-    parser.add_argument("--source", default="", help="the real writing, as a report should name it")
-    parser.add_argument("--pages", type=int, default=200, help="simulated pages of each kind")
-    parser.add_argument("-o", "--output", type=Path, required=True, help="a folder")
-    given = parser.parse_args()
-    for method, measured in rates(given.folder, given.source, given.pages).items():
-        write_rates(method, measured, given.output)
-        print(*(row.words for row in measured.rows), sep="\n")
+def fit(folder):
+    pairs, pens, _ = pairs_of(read_pens(folder))
+    return most_likely(pairs[pens[:, 0] == pens[:, 1]], simulated_sizes(ONE_PEN, PAGES))
 
 
 if __name__ == "__main__":
-    main()
+    print(*(f"{name}={size:.3g}," for name, size in asdict(fit(Path(sys.argv[1]))).items()), sep="\n")

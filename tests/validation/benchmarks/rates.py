@@ -1,12 +1,10 @@
-"""Counting errors, and writing them where the product reads them."""
-
-import json
+"""Counts and measures, in the form in which the product reads them."""
 
 import numpy as np
 from scipy.stats import binomtest
 
-from inksplit.engine.rates import Rate
-from inksplit.storage import resource, to_plain
+from inksplit.engine.kind import all_kinds
+from inksplit.engine.rates import Figure, Rate
 
 
 def counted(data, what, hits, simulated, use=""):
@@ -16,7 +14,16 @@ def counted(data, what, hits, simulated, use=""):
     return Rate(data, what, count, total, interval, simulated, use)
 
 
-def write_rates(method, rates, folder=None):
-    folder = folder or resource("rates")
-    folder.mkdir(exist_ok=True)
-    (folder / f"{method}.json").write_text(json.dumps(to_plain(rates), indent=1) + "\n", encoding="utf-8")
+def figure(data, measure, value, simulated, places=2):
+    return Figure(data, measure, round(float(value), places), places, simulated)
+
+
+def revisions(*methods):
+    """Today's revisions of these methods, or of all."""
+    known = {method: number for kind in all_kinds() for method, number in kind.revisions.items()}
+    return {method: known[method] for method in methods or known}
+
+
+def part_of(count, share):
+    """How many of `count` simulated pages a run makes."""
+    return max(1, round(count * share))

@@ -1,173 +1,161 @@
-"""The overlap model's error rates, on seeded simulated pages.
+"""The error rates of removal and of the faded-ink filter, from files, as a user gets them."""
 
-python -m validation.benchmarks.removal   (about two minutes; it rewrites resources/rates/overlap.json)
-"""
+import tempfile
+from collections import defaultdict
+from pathlib import Path
 
-import cv2
 import numpy as np
-from scipy.stats import mannwhitneyu
+from scipy.stats import gmean
 
-from inksplit.basics import BACKGROUND, DESIRED, UNDESIRED, Refusal
-from inksplit.engine.kinds.separate import KIND
+from inksplit import api
+from inksplit.basics import BACKGROUND, DESIRED, Refusal
+from inksplit.engine.kinds.separate import METHODS
 from inksplit.engine.rates import Rates
-from inksplit.methods.removal.finding import faintest_ink, paper_of, read_marks
-from inksplit.methods.removal.linear import Deconvolution, fit_density, fit_svm
-from inksplit.methods.removal.marks import Brush, Marks
-from inksplit.methods.removal.overlap import fit_overlap
-from inksplit.methods.removal.page import Held, whole
-from inksplit.methods.removal.picture import Uncovered
-from inksplit.methods.samples import Samples
-from validation.benchmarks.rates import counted, write_rates
-from validation.simulation.busy import HANDS, busy_page, painted
+from validation.benchmarks.rates import counted, figure, part_of, revisions
+from validation.benchmarks.removal_pages import (
+    COVER_ALONE,
+    COVERED_WRITING,
+    on_unit_scale,
+    real_page,
+    simulated_page,
+)
+from validation.benchmarks.removal_peers import peer_results
+from validation.benchmarks.removal_scores import LESS_LEGIBLE, SPOILT, confusion, errors, ghost, misread
+from validation.simulation.busy import HANDS, busy_page
 
 FRESH = 5000  # the first seed; the method was developed on seeds below 200
-# Shares of: covered writing lost; cover left or drawn as writing; anything else altered by over 10 Delta E.
-SPOILT = (0.15, 0.1, 0.05)
+PAGES = 48
+TIDY = HANDS[0]  # marks of this name are scored against the peers, and all others for being spoilt
+SIMULATED = (
+    "The simulated pages played no part in development. They include black scribble, similar inks, shadows "
+    "and JPEG, which often hide writing from any method."
+)
+# What is counted: how it was painted, the wording, and the use of the method that it is for.
+COUNTS = {
+    "spoilt": ("loosely painted", "results spoilt by lost writing, cover left or other marks altered", ""),
+    "invents": ("loosely painted", "results with over a tenth of the cover left or drawn as writing", ""),
+    "captured": ("with captures", "results spoilt", "captures"),
+    "harder": ("tidily painted", "results less legible than the best linear method's", ""),
+    "blank": ("bare paper painted as ink", "marks wrongly accepted", ""),
+}
 
 
-def read(image, labels, channels=3):
-    page, (paper, *inks) = (
-        Held(image, channels),
-        (np.argwhere(labels == n)[:, ::-1] for n in (BACKGROUND, DESIRED, UNDESIRED)),
-    )
-    marks = Marks(
-        paper,
-        *(
-            [Brush(name, points)] if len(points) else []
-            for name, points in zip(("desired", "undesired"), inks)
-        ),
-    )
-    faintest = faintest_ink(page, marks)
-    return read_marks(page, marks, paper_of(page, paper, faintest), faintest)
+def simulated_pages(count, folder):
+    """Plain pages, tidily painted; busy ones, painted loosely in two ways; and busy ones with infrared."""
+    for n in range(count):
+        yield simulated_page(busy_page(FRESH + n, plain=True), [TIDY], folder)
+    for n in range(count):
+        hands = [HANDS[1 + (n + n // 6 + turn) % 6] for turn in (0, 3)]
+        yield simulated_page(busy_page(FRESH + count + n), hands, folder)
+    for n in range(count // 2):
+        yield simulated_page(busy_page(FRESH + 2 * count + n, infrared=True), [HANDS[1 + n // 4 % 6]], folder)
 
 
-def uncover(image, labels, channels=3):
-    reading = read(image, labels, channels)
-    return Uncovered(reading.evened, fit_overlap(reading))
-
-
-def drawn(uncovered):
-    return uncovered.read(whole(uncovered, 1))[..., : uncovered.channels]
-
-
-def _lab(rgb):
-    return cv2.cvtColor(np.float32(np.rint(255 * rgb.clip(0, 1)) / 255), cv2.COLOR_RGB2Lab)
-
-
-def _apart(first, second):
-    return np.linalg.norm(_lab(first) - _lab(second), axis=2)
-
-
-def zones(page):
-    """Pixels that are surely: cover alone, covered writing, writing alone, other ink, bare paper."""
-    writing, cover, others = (
-        cv2.dilate(np.uint8(each > 0.04), np.ones((5, 5))) > 0
-        for each in (page.writing, page.cover, page.others)
-    )
-    core, covered = cv2.erode(np.uint8(page.writing > 0.35), np.ones((2, 2))) > 0, page.cover > 0.25
-    return (
-        covered & ~writing & ~others,
-        covered & core,
-        core & ~cover,
-        (page.others > 0.4) & ~cover & ~writing,
-        ~(writing | cover | others),
-    )
-
-
-def marked(page, result):
-    """A mark has a third of the writing's own contrast."""
-    return _apart(result, page.blank) > np.median(_apart(page.rgb, page.blank)[zones(page)[2]]) / 3
-
-
-def errors(page, result):
-    """The three shares that SPOILT limits."""
-    (alone, hidden, *rest), marks, altered = zones(page), marked(page, result), _apart(result, page.rgb) > 10
-    return np.array(
-        [1 - marks[hidden].mean(), marks[alone].mean(), max(altered[z].mean() for z in rest if z.any())]
-    )
-
-
-def ghost_and_confusion(page, result):
-    """Mean Delta E under the cover; the share of writing and no-writing pairs that are misordered."""
-    (alone, hidden, *_), lightness = zones(page), _lab(result)[..., 0]
-    misordered = mannwhitneyu(lightness[hidden], lightness[alone]).statistic / hidden.sum() / alone.sum()
-    return _apart(result, page.truth)[page.cover > 0.25].mean(), misordered
-
-
-def linear_results(page):
-    """Three-colour, density and SVM deconvolution, from exact masks."""
-    alone, _, writing, _, bare = zones(page)
-    samples = Samples(page.rgb[bare], page.rgb[writing], page.rgb[alone])
-    means = Deconvolution(
-        False, samples.paper, *(ink.mean(0) - samples.paper for ink in (samples.desired, samples.undesired))
-    )
-    models = means, fit_density(samples), fit_svm(samples)
-    return [model.remove(page.rgb.reshape(-1, 3)).reshape(page.rgb.shape) for model in models]
-
-
-def _tidy(count):
-    """For each plain page: its ghost over the best linear method's, and whether it is less legible."""
-    for page in (busy_page(FRESH + seed, plain=True) for seed in range(count)):
-        ghost, confusion = ghost_and_confusion(page, drawn(uncover(page.rgb, painted(page, "tidy"))))
-        best = np.min([ghost_and_confusion(page, result) for result in linear_results(page)], axis=0)
-        yield ghost / best[0], confusion > best[1] + 0.01
-
-
-def _ordinary(page, image, hand):
-    """Whether it is spoilt, and invents; pixels wrong, of those flagged; pixels right, of those flagged."""
+def separated(page, marks, method):
+    """The result and its picture. A refusal gives None, and leaves the page as it was."""
     try:
-        uncovered = uncover(image, painted(page, hand))
+        result = api.separate(page.scan, marks, method=method, captures=page.captures)
     except Refusal:
-        return True, False, 0, 0, 0, 0
-    result, blind = drawn(uncovered), uncovered.doubts(whole(uncovered, 1))[..., 0]
-    (alone, hidden, *_), marks, shares = zones(page), marked(page, result), errors(page, result)
-    wrong, right = (hidden & ~marks) | (alone & marks), hidden & marks
-    counts = wrong.sum(), blind[wrong].sum(), right.sum(), blind[right].sum()
-    return (shares > SPOILT).any(), shares[1] > SPOILT[1], *counts
+        return None, page.known.rgb
+    return result, on_unit_scale(api.pixels(result))
 
 
-def rates(real_folder=None, count=48):
-    """No real pages are fresh to this method, so `real_folder` is not used."""
-    ghosts, harder = np.transpose(list(_tidy(count)))
-    pages = [busy_page(FRESH + count + seed) for seed in range(count)]
-    hands = [HANDS[1 + (seed + seed // 6 + turn) % 6] for seed in range(count) for turn in (0, 3)]
-    spoilt, invents, *pixels = np.transpose(
-        [_ordinary(pages[n // 2], pages[n // 2].rgb, hand) for n, hand in enumerate(hands)]
-    )
-    banded = [busy_page(FRESH + 2 * count + seed, infrared=True) for seed in range(count // 2)]
-    captured = [
-        _ordinary(page, np.dstack([page.rgb, page.infrared]), HANDS[1 + n // 4 % 6])[0]
-        for n, page in enumerate(banded)
+def score_tidy(page, marks):
+    known, peers = page.known, peer_results(page.known)
+    ghosts = {name: ghost(known, picture) for name, picture in peers.items()}
+    least_confusion = min(confusion(known, picture) for picture in peers.values())
+    for method in METHODS:
+        picture = separated(page, marks, method)[1]
+        yield method, "ghost", ghost(known, picture) / min(ghosts.values())
+        yield method, "harder", confusion(known, picture) > least_confusion + LESS_LEGIBLE
+        if method == "svm":
+            yield method, "reference", ghost(known, picture) / ghosts["svm"]
+
+
+def score_loose(page, marks, method):
+    result, picture = separated(page, marks, method)
+    over = errors(page.known, picture) > SPOILT
+    yield method, "captured" if page.captures else "spoilt", result is None or over.any()
+    if page.captures:
+        return
+    yield method, "invents", result is not None and over[1]
+    if result is not None and method == "overlap":
+        hatched = result.doubts((0, 0, *picture.shape[1::-1]))[..., 0]
+        hidden, alone = (hatched[page.known.zones == zone] for zone in (COVERED_WRITING, COVER_ALONE))
+        lost, false = misread(page.known, picture)
+        yield method, "wrong", (hidden[lost].sum() + alone[false].sum(), lost.sum() + false.sum())
+        yield method, "right", (hidden[~lost].sum(), (~lost).sum())
+
+
+def accepts_blank(page):
+    """Whether the faded-ink filter takes one half of the painted paper for ink."""
+    paper = next(iter(page.marks.values())) == BACKGROUND
+    right = np.arange(paper.shape[1]) > np.median(paper.nonzero()[1])
+    return separated(page, np.uint8(paper * np.where(right, DESIRED, BACKGROUND)), "overlap")[0] is not None
+
+
+def score(page):
+    """Gives (method, name, value) for all that is measured on this page."""
+    for hand, marks in page.marks.items():
+        if hand == TIDY:
+            yield from score_tidy(page, marks)
+        else:
+            for method in METHODS:
+                yield from score_loose(page, marks, method)
+    if not page.captures:
+        yield "faded", "blank", accepts_blank(page)
+
+
+def scores_of(pages):
+    """By method, then by name, a list of values."""
+    scores = defaultdict(lambda: defaultdict(list))
+    for page in pages:
+        for method, name, value in score(page):
+            scores[method][name].append(value)
+    return scores
+
+
+def summary(method, scores, simulated):
+    """One method's rows and figures."""
+    data, figures = "Simulated" if simulated else "Real", []
+    rows = [
+        counted(f"{data}, {how}", what, scores[name], simulated, use)
+        for name, (how, what, use) in COUNTS.items()
+        if scores[name]
     ]
-    wrong, caught, right, doubted = np.sum(pixels, axis=1)
-    data = "Simulated busy pages, loosely painted"
-    rows = (
-        counted(data, "results spoilt by lost writing, cover left or other marks altered", spoilt, True),
-        counted(data, "results with over a tenth of the cover left or drawn as writing", invents, True),
-        counted("Simulated plain pages", "results less legible than the best linear method's", harder, True),
-        counted(
-            "Simulated busy pages with an infrared picture", "results spoilt", captured, True, "captures"
-        ),
-    )
-    figures = {
-        "ghost": np.exp(np.log(ghosts).mean()),
-        "errors_marked": caught / wrong,
-        "right_marked": doubted / right,
-    }
-    source = (
-        "It was measured on simulated pages that played no part in its development. They include black "
-        "scribble, similar inks, shadows and JPEG, which often hide writing from any method. Its hatching "
-        f"marked {caught / wrong:.0%} of the pixels of lost or false writing, and {doubted / right:.0%} of "
-        "those rightly recovered. No rate has been measured on casework."
-    )
-    return Rates(
-        KIND.revisions["overlap"],
-        source,
-        rows,
-        {key: round(float(value), 3) for key, value in figures.items()},
+    if scores["ghost"]:
+        figures.append(figure(data, f"`{method}`", gmean(scores["ghost"]), simulated))
+    if scores["reference"]:
+        figures.append(figure(data, "`svm` over the independent one", gmean(scores["reference"]), simulated))
+        figures.append(figure(data, "(at worst)", max(scores["reference"]), simulated))
+    return rows, figures
+
+
+def hatching(scores):
+    """A sentence, where the method's hatching was scored."""
+    if not scores["wrong"]:
+        return ""
+    totals = (np.sum(scores[name], axis=0) for name in ("wrong", "right"))
+    wrong, right = (hatched / max(pixels, 1) for hatched, pixels in totals)
+    return (
+        f" On them, the red hatching marked {wrong:.0%} of the pixels of lost writing or leftover cover, and "
+        f"{right:.0%} of those rightly recovered."
     )
 
 
-if __name__ == "__main__":
-    write_rates("overlap", measured := rates())
-    print(*(row.words for row in measured.rows), measured.fitted, sep="\n")
+def rates(real, share):
+    from_real = scores_of(map(real_page, real.members) if real else ())
+    with tempfile.TemporaryDirectory() as folder:
+        simulated = scores_of(simulated_pages(max(2, part_of(PAGES, share)), Path(folder)))
+    measured = {}
+    for method in (*METHODS, "faded"):
+        real_rows, real_figures = summary(method, from_real[method], False)
+        rows, figures = summary(method, simulated[method], True)
+        measured[method] = Rates(
+            revisions(method),
+            real.described("The real pages are") + hatching(from_real[method]) if real else "",
+            f"{SIMULATED}{hatching(simulated[method])} No rate has been measured on casework.",
+            (*real_rows, *rows),
+            (*real_figures, *figures),
+        )
+    return measured

@@ -18,7 +18,7 @@ from inksplit.methods.comparison.verdict import FEWEST_PIECES, SURELY_DIVIDED
 
 UNPLACED, PRINTED = -1, -2
 
-# These were chosen on the cheques in docs/compare.md.
+# These were chosen on the cheques in docs/validation.md.
 NEIGHBOURS, REACH = 6, (60.0, 12.0)  # a word may join this many, within these stroke widths across and down
 PASSAGE, GROUP = 0.8, 1.1  # lots join where their `unlikeness` is less
 SMALLEST_WORD, SMALLEST_PASSAGE, SMALLEST_GROUP = 3, 8, 16  # pieces

@@ -252,15 +252,13 @@ def _passes(figures: Figures, result: Removal) -> Iterator[Part]:
 
 class SeparationSection(Section):
     def methods(self, result: Result) -> list[Method]:
-        methods = {key: EXPLAINED_METHODS[key] for key in result.methods}
-        if "overlap" in methods:
-            rates = rates_of("overlap")
-            said = [
-                rates.source,
-                *(rate.words for rate in rates.of("captures" if result.source.stack else "")),
-            ]
-            methods["overlap"] = replace(methods["overlap"], errors=paragraphs(said))
-        return list(methods.values())
+        methods = []
+        for key in result.methods:
+            rates = rates_of(key)
+            rows = rates.of("captures" if result.source.stack else "") or rates.rows
+            said = [rates.source, *(rate.words for rate in rows)]
+            methods.append(replace(EXPLAINED_METHODS[key], errors=paragraphs(said)))
+        return methods
 
     def findings(self, figures: Figures) -> list[Block]:
         return [_limits(figures, figures.result)] if isinstance(figures.result, Removal) else []
