@@ -2,8 +2,10 @@ from dataclasses import replace
 
 import pytest
 
+from inksplit import api
 from inksplit.basics import Refusal
 from inksplit.engine.rates import Rates, all_rates, rates_of
+from inksplit.report.sections.separate import SECTION
 from validation.benchmarks.rates import counted, figure, revisions
 from validation.publishing import BLOCK, MANUAL, with_real_kept, with_tables
 
@@ -29,6 +31,13 @@ def test_the_manual_shows_all_the_rates_as_the_file_has_them():
     for method, rates in all_rates().items():
         assert (("rates", method) in shown) == bool(rates.rows)
         assert (("figures", method) in shown) == bool(rates.figures)
+
+
+@pytest.mark.parametrize("method", ["overlap", "svm", "density"])
+def test_a_report_quotes_the_rates_of_the_method_used(scan, masks, method):
+    (described,) = SECTION.methods(api.separate(scan, masks, method=method))
+    said = [block.text for block in described.errors]
+    assert all(row.words in said for row in rates_of(method).of(""))
 
 
 def test_a_count_carries_its_exact_interval():
