@@ -9,17 +9,18 @@ from inksplit.gui.parts import Command
 from inksplit.gui.tasks.worker import run_task
 
 GUIDE = """<h3>Remove an ink</h3>
-<p>Paint some bare paper (<b>1</b>), the ink you want where it stands alone (<b>2</b>), and the ink in the
-way with its heaviest parts (<b>3</b>). Loose strokes will do: only the strongly tinted pixels count as ink.
-For one faded ink, leave out the third. For a further ink, add a pass.</p>
-<h3>Compare two entries</h3>
-<p>Choose Compare, then paint some paper and as much of each entry as you can.</p>
+<p>Paint some bare paper (<b>1</b>), the ink you want (<b>2</b>) and the ink in the way (<b>3</b>). Loose
+strokes will do. Hatching marks where the result cannot see, and <b>G</b> tints what changed. For one faded
+ink, leave out the third. For black under black, drop an infrared picture on the page.</p>
+<h3>Find an addition, and test it</h3>
+<p>Ink map groups the strokes with nothing painted. Then compare two groups; or choose Compare, and paint some
+paper and as much of each entry as you can. Entries compares many at once.</p>
 <h3>Move about</h3>
 <p>Scroll to zoom. Hold <b>Space</b>, or drag with the middle or right button, to pan. Hold <b>Q</b> to blink
-the original. <b>[</b> and <b>]</b> size the brush.</p>
-<h3>Keep it</h3>
-<p>Fill in the Case panel, save the case, and write the report. A second examiner opens the case and chooses
-File, Verify case.</p>"""
+the original. <b>[</b> and <b>]</b> size the brush. The Bench menu turns, measures and annotates.</p>
+<h3>Make the bundle</h3>
+<p>Fill in the Case panel, and write the exhibits and the report. Choose File, Save for hand-over: a second
+examiner opens that file, verifies it and signs off.</p>"""
 ABOUT = f"""<h3>InkSplit {__version__}</h3>
 <p>Separates and compares inks in scanned documents. It never changes evidence, and never uses a network.</p>
 <p>It implements Berger and Veenman, <i>Color deconvolution and support vector machines</i>, and Jetsu et al.,
