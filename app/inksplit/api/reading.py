@@ -96,9 +96,10 @@ def open_scan(scan: File, kind: str, options: Reading, progress: Progress, grey:
     read = read_scan(
         Path(scan), options.get("page", 1), lambda s: progress(reading_share * s), ppi, grey or bool(captured)
     )
+    chosen = kind_of(kind)  # its methods load while the file is still being hashed
     case = edits.new_case(evidence_at(read.path, read.sha256), read.pages)
     page = replace(case.pages[read.page], scale=Scale(ppi) if ppi else None)
-    analysis = replace(new_analysis(case, page.id, kind_of(kind)), profile=profile)
+    analysis = replace(new_analysis(case, page.id, chosen), profile=profile)
     sources = Sources(read)
     if captured:
         added = add_captures(case, page, captured, sources, lambda share: progress(0.2 + 0.8 * share))

@@ -6,6 +6,7 @@ elsewhere. The page is drawn in fixed blocks, so no pixel depends on the box in 
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import cast
 
 import cv2
 import numpy as np
@@ -17,6 +18,7 @@ from inksplit.methods.removal.page import Evened, lengths, power_of_two, whole
 
 BLOCK = 256  # pixels; small enough to stay in the processor's cache
 NEAR = (0.005, 0.015)  # the shares of its surroundings that are cover, over which a pixel comes to be redrawn
+NOWHERE: Box = (0, 0, 0, 0)
 
 Draw = Callable[[Box, int], Image]
 
@@ -29,6 +31,11 @@ def block_side(margin: float) -> int:
 def _cut(image: Array, box: Box, within: Box) -> Array:
     """The part `box` of a picture of `within`."""
     return image[box[1] - within[1] : box[3] - within[1], box[0] - within[0] : box[2] - within[0]]
+
+
+def _every(image: Image, step: int) -> Image:
+    """One pixel in so many, each way."""
+    return image[::step].take(np.arange(0, image.shape[1], step), axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,26 +69,34 @@ class Uncovered:
     def _look_up(self, grid: Grid, colours: Image, box: Box, shrink: int) -> Image:
         return grid.at(self.model.places(self._ratios(colours, box, shrink)[0]))
 
-    def _near_cover(self, block: Box, shrink: int) -> tuple[Image, Plane | float]:
-        """A block's colours, and how far each pixel is to be redrawn, from 0 to 1."""
+    def _near_cover(self, block: Box, shrink: int) -> tuple[Image, Box, Plane | None]:
+        """A block's colours, the box that is near the cover, and how far each of its pixels is to be redrawn.
+
+        That runs from 0 to 1, and is None if all are 1. The box may be empty.
+        """
         page = self.evened.page
         if self.model.only:
-            return page.read(block, shrink), 1.0
+            return page.read(block, shrink), block, None
         every = min(power_of_two(min(self.model.widths) / shrink / 2), 16)  # pixels between those tested
-        reach, (width, height) = max(round(self.margin / shrink / every), 1), whole(page, shrink)[2:]
-        rim = every * (reach + 1)
+        reach = max(round(self.margin / shrink / every), 1)
+        rim, (width, height) = every * (reach + 1), whole(page, shrink)[2:]
         left, top = max(block[0] - rim, 0), max(block[1] - rim, 0)
-        colours = page.read(
-            wide := (left, top, min(block[2] + rim, width), min(block[3] + rim, height)), shrink
-        )
-        tested = colours[::every].take(np.arange(0, colours.shape[1], every), axis=1)
+        wide = left, top, min(block[2] + rim, width), min(block[3] + rim, height)
+        around = page.read(wide, shrink)
+        colours, tested = _cut(around, block, wide), _every(around, every)
         box = left // every, top // every, left // every + tested.shape[1], top // every + tested.shape[0]
         signs = self._look_up(self.model.drawing[1], tested, box, shrink * every)
         near = ramp(cv2.blur(signs, (2 * reach + 1,) * 2), NEAR)
-        least, most, *_ = cv2.minMaxLoc(near)
-        if most == 0 or least == 1:
-            return _cut(colours, block, wide), least
-        return _cut(colours, block, wide), _cut(cv2.resize(near, None, fx=every, fy=every), block, wide)
+        if near.min() == 1:
+            return colours, block, None
+        x, y, across, down = cv2.boundingRect((near > 0).view(np.uint8))
+        # Enlarging spreads each value by less than one step.
+        steps = np.array([[x - 1, y - 1], [x + across + 1, y + down + 1]])
+        corners = np.clip(every * steps + (left, top), block[:2], block[2:])
+        if not across or (corners[0] == corners[1]).any():
+            return colours, NOWHERE, None
+        part = cast(Box, tuple(corners.ravel().tolist()))
+        return colours, part, _cut(cv2.resize(near, None, fx=every, fy=every), part, wide)
 
     def _change(self, ratios: Image, white: Image) -> Image:
         """To the scan's channels, if the cover is near. It overwrites `ratios`."""
@@ -92,15 +107,13 @@ class Uncovered:
         return change
 
     def _redrawn(self, block: Box, shrink: int) -> Image:
-        colours, near = self._near_cover(block, shrink)
-        if isinstance(near, float) and not near:
+        colours, part, near = self._near_cover(block, shrink)
+        if part == NOWHERE:
             return colours
-        result = self._change(*self._ratios(colours, block, shrink))
-        if not isinstance(near, float):
-            _scaled(result, near)
-        result += colours[..., : self.channels]
-        captures = colours[..., self.channels :]
-        return np.dstack([result, captures]) if captures.size else result
+        change = self._change(*self._ratios(_cut(colours, part, block), part, shrink))
+        result = colours.copy()
+        _cut(result, part, block)[..., : self.channels] += change if near is None else _scaled(change, near)
+        return result
 
     def _in_blocks(self, draw: Draw, box: Box, shrink: int) -> Image:
         side = block_side(self.margin / shrink)
@@ -144,12 +157,13 @@ class Uncovered:
         """Three truths for each pixel: it cannot see there; no ink explains the colour; the cover is near."""
 
         def draw(block: Box, shrink: int) -> Array:
-            colours, near = self._near_cover(block, shrink)
+            colours, part, near = self._near_cover(block, shrink)
             blind, foreign, sure, _ = cv2.split(self._look_up(self.model.doubts, colours, block, shrink))
-            beside = np.broadcast_to(near > 0.5, blind.shape)
-            if (
-                shrink > 1
-            ):  # reducing blends a plainly read stroke with its cover, which is no cause for doubt
+            beside = np.zeros(blind.shape, bool)
+            if part != NOWHERE:
+                _cut(beside, part, block)[:] = True if near is None else near > 0.5
+            # Reducing blends a plainly read stroke with its cover, which is no cause for doubt.
+            if shrink > 1:
                 blind *= cv2.dilate(sure, np.ones((3, 3), np.uint8)) < 1
             return np.dstack([(blind > 1) & beside, foreign > 1, beside])
 
@@ -158,5 +172,5 @@ class Uncovered:
 
 def _scaled(image: Image, by: Plane) -> Image:
     """In place. NumPy is slow to spread a plane over a short last axis."""
-    image *= cv2.merge([by] * image.shape[2]).reshape(image.shape)
+    image *= cv2.cvtColor(by, cv2.COLOR_GRAY2RGB) if image.shape[2] == 3 else by[..., None]
     return image
