@@ -10,7 +10,7 @@ import pytest
 
 from inksplit import __version__
 from inksplit.basics import Cancelled
-from inksplit.calibration.model import Model
+from inksplit.calibration.model import DeviceModel
 from inksplit.cli import main
 from inksplit.methods.removal.linear import Deconvolution
 from inksplit.selftest import checks as selftest
@@ -64,7 +64,7 @@ def test_the_record_is_dated_and_ends_in_its_verdict(qapp, monkeypatch):
         ("Exact mixture, density method", Deconvolution, "_part", lambda amount: 0.95 * amount),
         ("CIELAB", selftest, "srgb_to_lab", lambda lab: lab * np.nan),
         ("Colour management", selftest, "to_srgb", lambda rgb: 0.99 * rgb),
-        ("Calibration from exact patches", Model, "to_lab", lambda lab: lab + 1),
+        ("Calibration from exact patches", DeviceModel, "to_lab", lambda lab: lab + 1),
         ("Reading PNG", formats, "read_scan", lambda scan: replace(scan, pixels=scan.pixels ^ 1)),
         ("Reading JPEG", formats, "read_scan", lambda scan: replace(scan, pixels=scan.pixels[..., ::-1])),
         (

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from inksplit.colour.table import Table, lattice, remembering, to_floats, to_integers
+from inksplit.colour.table import ColourTable, lattice, remembering, to_floats, to_integers
 from inksplit.imaging.pyramid import Pyramid
 
 
@@ -12,19 +12,19 @@ def noise(dtype, shape=(301, 173, 3)):
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
 def test_a_linear_map_comes_through_unclipped_to_a_hundredth_of_a_level(dtype):
     matrix, pixels = np.array([[2, -1, 0.3], [0, 1, -2], [0.5, 0.5, 0.5]]), noise(dtype)
-    found = Table.of(lattice() @ matrix).colours(pixels)
+    found = ColourTable.of(lattice() @ matrix).colours(pixels)
     assert np.abs(found - to_floats(pixels) @ matrix).max() < 0.01 / 255
 
 
 def test_a_pixel_gets_the_same_value_wherever_its_strip_starts():
-    table, pixels = Table.of(np.sin(9 * lattice())), noise(np.uint16)
+    table, pixels = ColourTable.of(np.sin(9 * lattice())), noise(np.uint16)
     whole = table.colours(pixels)
     for top, left in ((0, 1), (37, 60), (300, 172)):
         assert np.array_equal(table.colours(pixels[top:, left:]), whole[top:, left:])
 
 
 def test_remembered_colours_are_the_looked_up_ones():
-    table, pixels = Table.of(1 - lattice() ** 2), noise(np.uint8)
+    table, pixels = ColourTable.of(1 - lattice() ** 2), noise(np.uint8)
     pixels[0, :2] = [[0], [255]]
 
     def recolour(part):
@@ -38,7 +38,7 @@ def test_remembered_colours_are_the_looked_up_ones():
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
 def test_colours_that_a_table_leaves_alone_keep_every_bit(dtype):
     pixels = noise(dtype)
-    assert np.array_equal(to_integers(Table.of(lattice()).colours(pixels), pixels.dtype), pixels)
+    assert np.array_equal(to_integers(ColourTable.of(lattice()).colours(pixels), pixels.dtype), pixels)
 
 
 def test_rounding_clips_at_both_ends():

@@ -1,7 +1,7 @@
 """The whole mapping from a device's RGB to colour, how it is fitted, and its held-out error.
 
 RGB is the file's own, on 0-1, and CIELAB is for D50 and the 2 degree observer. The names of the fields of
-`Model` and its parts are the keys of a profile's file.
+`DeviceModel` and its parts are the keys of a profile's file.
 """
 
 from dataclasses import dataclass, replace
@@ -61,7 +61,7 @@ class JetsuPolynomials:
 
 
 @dataclass(frozen=True, eq=False)
-class Model:
+class DeviceModel:
     """One device's colours: a tone curve and matrix, refined by kernels or overruled by polynomials."""
 
     matrix: ToneMatrix
@@ -108,11 +108,11 @@ class Model:
         return self.gamut.relative_distance(self.matrix.cube_roots(rgb))
 
 
-def fit_model(patches: Patches, settings: FitSettings) -> Model:
+def fit_model(patches: Patches, settings: FitSettings) -> DeviceModel:
     """The tone curve and matrix, then whatever `settings.model` adds to them."""
     matrix = fit_matrix(patches.rgb, patches.lab, plain=settings.model == "matrix")
     roots = matrix.cube_roots(patches.rgb)
-    model = Model(matrix, fit_gamut(roots))
+    model = DeviceModel(matrix, fit_gamut(roots))
     if patches.spectra is not None:
         model = replace(model, spectra=fit_spectra(patches.lab, patches.spectra, settings.weights))
     if settings.model == "kernel":
@@ -130,7 +130,7 @@ def _fit_polynomials(patches: Patches, settings: FitSettings) -> JetsuPolynomial
     return JetsuPolynomials(fit(patches.rgb, patches.lab), spectral, fit_gamut(patches.rgb))
 
 
-def estimate(model: Model, patches: Patches) -> Patches:
+def estimate(model: DeviceModel, patches: Patches) -> Patches:
     """The patches, with the model's CIELAB and spectra in place of the true ones."""
     rgb = patches.rgb
     return replace(

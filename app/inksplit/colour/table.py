@@ -53,20 +53,20 @@ def to_integers(colours: Image, dtype: np.dtype) -> Pixels:
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class ColourTable:
     """Up to three unclipped values at each node, interpolated trilinearly between."""
 
     planes: Array  # one green-by-red plane under another, for each blue
     rises: Array  # from each plane to the next
 
     @staticmethod
-    def of(values: Array) -> "Table":
+    def of(values: Array) -> "ColourTable":
         """From the (65^3, k) values of a function at `lattice()`."""
         planes = np.zeros((SIDE**3, 4), np.float32)  # OpenCV interpolates four channels fastest
         for channel in range(values.shape[1]):
             planes[:, channel] = values[:, channel]
         stacked = planes.reshape(SIDE * SIDE, SIDE, 4)
-        return Table(stacked, stacked[SIDE:] - stacked[:-SIDE])
+        return ColourTable(stacked, stacked[SIDE:] - stacked[:-SIDE])
 
     def _block(self, pixels: Pixels) -> Array:
         """Bilinear in red and green within the plane below, plus blue's share of the rise to the next."""

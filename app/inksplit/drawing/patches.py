@@ -8,13 +8,13 @@ from PySide6.QtGui import QColor, QPainter, QPolygonF
 
 from inksplit.basics import Array
 from inksplit.colour.colorimetry import lab_to_srgb
-from inksplit.profiles.profile import Profile, Review
+from inksplit.profiles.profile import HeldOutErrors, Profile
 
 _CAPTION = "Upper left: reference. Lower right: held-out estimate."
 _MOST = 600
 
 
-def _cells(rect: QRectF, review: Review) -> dict[int, QRectF]:
+def _cells(rect: QRectF, review: HeldOutErrors) -> dict[int, QRectF]:
     """A square for each patch by its index, largest error first."""
     order = np.argsort(-review.delta_e, kind="stable")[:_MOST].tolist()
 

@@ -6,7 +6,7 @@ from functools import cached_property, lru_cache
 
 from inksplit.basics import Array, Colours
 from inksplit.colour.colorimetry import lab_to_wide
-from inksplit.colour.table import Table, lattice, to_floats
+from inksplit.colour.table import ColourTable, lattice, to_floats
 from inksplit.imaging.strips import in_parts
 from inksplit.profiles.profile import Profile
 
@@ -19,8 +19,8 @@ class Recolouring:
     unchanged: bool = False
 
     @cached_property
-    def table(self) -> Table:
-        return Table.of(self.nodes)
+    def table(self) -> ColourTable:
+        return ColourTable.of(self.nodes)
 
     def of(self, pixels: Array) -> Array:
         """For (..., bands) integers of the file."""

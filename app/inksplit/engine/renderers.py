@@ -8,7 +8,7 @@ import numpy as np
 
 from inksplit.basics import Array, Box, Pixels, Progress, Size
 from inksplit.case.work import Levels
-from inksplit.colour.table import Table, remembering, to_integers, without_alpha
+from inksplit.colour.table import ColourTable, remembering, to_integers, without_alpha
 from inksplit.imaging.pyramid import Pyramid
 from inksplit.imaging.strips import cut, grown, in_strips
 
@@ -61,7 +61,7 @@ class Renderer(ABC):
 class TableRenderer(Renderer):
     """For a function of each pixel's own colour, which is looked up in a table."""
 
-    table: Table
+    table: ColourTable
     levels: Levels = field(default_factory=Levels)
     grey: bool = False  # only the first channel is given
 

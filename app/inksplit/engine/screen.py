@@ -8,7 +8,7 @@ import numpy as np
 
 from inksplit.basics import Array
 from inksplit.colour.colorimetry import wide_to_srgb
-from inksplit.colour.table import Table, full_scale, to_integers, without_alpha
+from inksplit.colour.table import ColourTable, full_scale, to_integers, without_alpha
 from inksplit.engine.recolouring import calibrated
 from inksplit.imaging.icc import is_srgb, to_srgb
 from inksplit.profiles.profile import Profile
@@ -26,9 +26,9 @@ def _as_it_is(pixels: Array) -> Array:
 def viewer(icc: bytes | None, profile: Profile | None = None) -> Viewer:
     """For (h, w, 3) or grey pixels in the space of `icc`; a calibration `profile` takes its place."""
     if profile:
-        table = Table.of(wide_to_srgb(calibrated(profile).nodes))
+        table = ColourTable.of(wide_to_srgb(calibrated(profile).nodes))
     elif is_srgb(icc):
         return _as_it_is
     else:
-        table = Table.of(to_srgb(calibrated(None).nodes, icc))
+        table = ColourTable.of(to_srgb(calibrated(None).nodes, icc))
     return lambda pixels: table.apply(pixels, lambda rgb: without_alpha(to_integers(rgb, np.dtype(np.uint8))))

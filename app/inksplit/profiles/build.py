@@ -14,8 +14,8 @@ from inksplit.calibration.chart import LAYOUTS
 from inksplit.calibration.matrix import fit_matrix
 from inksplit.calibration.model import (
     MODELS,
+    DeviceModel,
     FitSettings,
-    Model,
     Patches,
     estimate,
     fit_model,
@@ -30,7 +30,7 @@ from inksplit.imaging.read import read_scan
 from inksplit.imaging.scan import Scan
 from inksplit.profiles.explanation import describe_polynomial
 from inksplit.profiles.pairing import check_scale, locate, pair_table, read_chart, recorded_rgb
-from inksplit.profiles.profile import Profile, Review
+from inksplit.profiles.profile import HeldOutErrors, Profile
 from inksplit.profiles.standards import EDITIONS, colorchecker, reference_lab, weights
 from inksplit.profiles.tables import PatchTable, read_table
 from inksplit.repeatable import repeatable
@@ -247,8 +247,8 @@ def _better_model(training: Patches, settings: FitSettings, progress: Progress) 
 
 
 def _review(
-    fit: Model, training: Patches, settings: FitSettings, unseen: Patches | None, progress: Progress
-) -> Review:
+    fit: DeviceModel, training: Patches, settings: FitSettings, unseen: Patches | None, progress: Progress
+) -> HeldOutErrors:
     """The errors on the `unseen` patches, or else on the training patches, each held out."""
     if unseen is not None:
         truth, found, method = unseen, estimate(fit, unseen), f"{len(unseen.ids)} validation patches"
@@ -257,7 +257,7 @@ def _review(
         method = (
             "leaving out each patch in turn" if folds >= checks.FEWEST else f"{folds}-fold cross-validation"
         )
-    review = Review(method, truth.ids, truth.lab.round(3), found.lab.round(3))
+    review = HeldOutErrors(method, truth.ids, truth.lab.round(3), found.lab.round(3))
     if truth.spectra is None or found.spectra is None:
         return review
     colours = delta_e(spectra_to_lab(found.spectra, settings.weights), truth.lab)
@@ -266,7 +266,7 @@ def _review(
     )
 
 
-def _title(fit: Model) -> str:
+def _title(fit: DeviceModel) -> str:
     if fit.published is not None:
         return f"polynomial ({describe_polynomial(fit.published.lab)})"
     return "matrix" if fit.kernels is None else "kernel"

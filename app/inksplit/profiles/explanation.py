@@ -2,7 +2,7 @@
 
 from inksplit.basics import Values, in_brackets
 from inksplit.calibration.matrix import ToneMatrix
-from inksplit.calibration.model import TABLE_SIDE, Model
+from inksplit.calibration.model import TABLE_SIDE, DeviceModel
 from inksplit.calibration.polynomial import Polynomial
 from inksplit.colour.cielab import LIGHTEST, MOST_CHROMA
 from inksplit.colour.colorimetry import WAVELENGTHS
@@ -54,7 +54,7 @@ def _explain_matrix(matrix: ToneMatrix) -> str:
     )
 
 
-def explain_model(model: Model) -> list[str]:
+def explain_model(model: DeviceModel) -> list[str]:
     """Paragraphs for a fitted profile, one for each of its parts."""
     paragraphs = [f"{_INSTEAD} {_LIMITS}"]
     if model.published is not None:

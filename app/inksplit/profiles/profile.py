@@ -11,7 +11,7 @@ import numpy as np
 
 from inksplit import storage
 from inksplit.basics import Array, Colours, File, Refusal, Values
-from inksplit.calibration.model import Model
+from inksplit.calibration.model import DeviceModel
 from inksplit.colour.cielab import delta_e
 from inksplit.colour.colorimetry import WAVELENGTHS
 from inksplit.colour.precision import floats
@@ -26,7 +26,7 @@ _BATCH = 16384  # colours at a time, which keeps the work in the processor's cac
 
 
 @dataclass(frozen=True, eq=False)
-class Review:
+class HeldOutErrors:
     """Patches that the model had not seen, against their reference values."""
 
     method: str
@@ -58,9 +58,9 @@ class Profile:
     chart: str
     model: str
     held_out_delta_e: float | None
-    fit: Model | None = None
+    fit: DeviceModel | None = None
     icc: bytes | None = None
-    review: Review | None = None
+    review: HeldOutErrors | None = None
     sources: tuple[tuple[str, str], ...] = ()  # the name and SHA-256 of each file it was built from
     notes: tuple[str, ...] = ()
 

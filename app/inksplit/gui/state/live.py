@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 from inksplit.basics import Progress, Refusal
 from inksplit.case.page import Page
 from inksplit.case.work import Analysis
-from inksplit.colour.table import Table, lattice
+from inksplit.colour.table import ColourTable, lattice
 from inksplit.engine.glance import Glance, take_glance
 from inksplit.engine.screen import Viewer, viewer
 from inksplit.engine.sources import Source, Sources
@@ -32,7 +32,7 @@ class Prepared:
     source: Source
     uncorrected: Viewer
     corrected: Viewer
-    outside: Table | None  # above 1 beyond the calibration chart's colours
+    outside: ColourTable | None  # above 1 beyond the calibration chart's colours
 
 
 def prepare(page: Page, analysis: Analysis, sources: Sources, progress: Progress) -> Prepared | Preview:
@@ -45,7 +45,7 @@ def prepare(page: Page, analysis: Analysis, sources: Sources, progress: Progress
         return Preview(refusal=str(refusal))
     profile = source.profile
     _ = source.original.levels, source.page.levels, source.warnings  # here, so that no frame waits for them
-    outside = Table.of(profile.outside(lattice())[:, None]) if profile else None
+    outside = ColourTable.of(profile.outside(lattice())[:, None]) if profile else None
     return Prepared(source, viewer(source.scan.icc), viewer(source.scan.icc, profile), outside)
 
 
