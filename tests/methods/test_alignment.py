@@ -11,7 +11,7 @@ from inksplit.imaging.pyramid import Pyramid
 from inksplit.methods.alignment.align import Mismatch, align, checked, refined
 from inksplit.methods.alignment.by_hand import through_points
 from inksplit.methods.alignment.geometry import lattice, to_capture, to_scan, within
-from inksplit.methods.alignment.marks import glows
+from inksplit.methods.alignment.marks import glows, unshared_marks
 from inksplit.methods.alignment.transform import Alignment
 from inksplit.methods.alignment.warp import warp
 from validation.simulation import captures as made
@@ -104,6 +104,15 @@ def test_another_copy_of_the_form_is_refused(turn):
     other = made.band([layers()[0], (pen(SHAPE, paths, rng), made.CARBON)], 850)
     with pytest.raises(Mismatch, match="another page"):
         align(scan(), levels(made.photograph(other, turn, scale=0.7)[0] if turn else other))
+
+
+def test_another_copy_is_refused_though_little_is_written_on_it():
+    rng = np.random.default_rng(1)
+    other = made.band([layers()[0], (pen(SHAPE, write("2", (1060, 560), 31, rng), rng), made.CARBON)], 850)
+    vanishing, appearing = unshared_marks(scan(), levels(other), Alignment(), 0)
+    assert vanishing > 0.5 and 0.03 < appearing < 0.1
+    with pytest.raises(Mismatch, match="other writing"):
+        align(scan(), levels(other))
 
 
 def test_a_tracing_is_not_bent_onto_its_pencil_guide():

@@ -23,8 +23,9 @@ AGREEING = 1.5  # pixels of the measured level; by chance, one match in fifty of
 FEWEST = 10  # agreeing patches
 LEAST_SHARE = 0.2  # of the patches in which both pictures show marks
 # Shares of marks on the other picture's bare paper. Another page exceeds both: other cheques of one bank
-# gave at least 0.09 and 0.13, and bands of one page anything and under 0.1.
-VANISHING, APPEARING = 0.05, 0.1
+# gave at least 0.09 and 0.08, and bands of one page anything and under 0.01. The second limit lies midway
+# between those, as a ratio.
+VANISHING, APPEARING = 0.05, 0.03
 NEGLIGIBLE = 0.5  # pixels: resampling would blur more than so small a shift
 
 NO_MATCH = "shares too few marks with the scan to be aligned, and may show another page"
