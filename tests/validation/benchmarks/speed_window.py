@@ -106,8 +106,14 @@ def speed():
     user.open(Path("page.tif"))
     figures["page shown, from launch"] = time.time() - float(os.environ["STARTED"])
     user.do("close")
-    timed("open a case", lambda: user.open(Path("case.inksplit")))
-    pause(1)
+    pause(2)  # the examiner chooses a file
+    start = now()
+    user.desk.cases.open(Path("case.inksplit"))
+    wait_for(lambda: user.live.ready)
+    canvas.repaint()
+    figures["open a case, to its page"] = now() - start
+    user.settle()
+    figures["open a case, to its result"] = now() - start
     stall("opening")
     dragged("brush, whole page", canvas, user.at(retrace()))
     wiggle = [QPointF(300 + 5 * n, 300 + 3 * n) for n in range(60)]
@@ -118,7 +124,12 @@ def speed():
     user.display.move_to(type(user.display.viewport)(1, 50 - x, 200 - y))
     dragged("brush, 1:1", canvas, user.at(retrace()))
     dragged("turn the 3-D histogram", user.panels["Histograms"].cube, wiggle)
-    timed("undo", lambda: user.do("undo"))
+    start = now()
+    user.actions["undo"].trigger()
+    canvas.repaint()
+    figures["undo, to its frame"] = now() - start
+    user.settle()
+    figures["undo, to its whole picture"] = now() - start
     following("overlap")
     timed("export", lambda: user.do("export"))
     peaks = {"after export": peak()}
