@@ -30,6 +30,7 @@ from inksplit.imaging.read import read_scan
 from inksplit.imaging.scan import Scan
 from inksplit.profiles import library, tables
 from inksplit.profiles.build import calibrate
+from inksplit.profiles.cautions import profile_warnings
 from inksplit.profiles.pairing import locate, recorded_rgb
 from inksplit.profiles.profile import Profile, save_profile
 from inksplit.profiles.standards import EDITIONS, reference_lab
@@ -144,7 +145,8 @@ class Builder(QDialog):
 
     def _show(self, profile: Profile | None) -> None:
         self.profile = profile
-        self.review.setPlainText(details(profile).split("\n", 2)[2] if profile else "")
+        said = [*profile_warnings(profile), details(profile).split("\n", 2)[2]] if profile else []
+        self.review.setPlainText("\n\n".join(said))
         self.patches.show_profile(profile)
         self.save_button.setEnabled(profile is not None)
 
