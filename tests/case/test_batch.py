@@ -1,3 +1,4 @@
+import gc
 import json
 import signal
 import tracemalloc
@@ -85,10 +86,14 @@ def test_an_interrupted_batch_exits_as_cancelled(tmp_path, case, scan, monkeypat
     assert main(["batch", *map(str, (case, scan, "-o", tmp_path / "out"))]) == 130
 
 
-def test_memory_does_not_grow_with_the_number_of_pages(tmp_path, scan, masks):
-    api.separate(scan, masks, method="density", save_case=tmp_path / "a.inksplit")
+@pytest.mark.parametrize("method", ["overlap", "density"])
+def test_memory_does_not_grow_with_the_number_of_pages(tmp_path, scan, masks, method, monkeypatch, request):
+    monkeypatch.setattr(batch, "PAGES_AT_ONCE", 1)  # or the peak depends on how their work overlaps
+    gc.disable()  # the command and the window seldom collect, so no page may be held by a cycle
+    request.addfinalizer(gc.enable)
+    api.separate(scan, masks, method=method, save_case=tmp_path / "a.inksplit")
     peaks = []
-    for count in (6, 30):
+    for count in (3, 12):
         tracemalloc.start()
         api.batch(tmp_path / "a.inksplit", [scan] * count, tmp_path / str(count))
         peaks.append(tracemalloc.get_traced_memory()[1])
