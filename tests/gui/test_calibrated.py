@@ -78,4 +78,6 @@ def test_a_batch_carries_the_inks_to_another_device_through_its_profile(user, ta
     talk.replies += [[saved("photo.tif", page.rgb)], tmp_path / "out", choice]
     user.do("batch")
     truth = 255 * lab_to_srgb(camera.to_lab(page.truth[page.undesired > 0.5]))
-    assert np.abs(tifffile.imread(tmp_path / "out/photo-enhanced.tif")[page.undesired > 0.5] - truth).mean() < 8
+    assert (
+        np.abs(tifffile.imread(tmp_path / "out/photo-enhanced.tif")[page.undesired > 0.5] - truth).mean() < 8
+    )

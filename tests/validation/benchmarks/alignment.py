@@ -24,6 +24,7 @@ from validation.simulation.marks import pen, printed, ruled
 from validation.simulation.pages import SHAPE
 
 PAGES = 30
+TUNED = "The real pages are the comparison's, and they set the limits by which another page is refused."
 TEXT = "paid received sum of for the account with thanks on Monday 250 1984 rent due March signed by agent"
 INKS = (made.CARBON, made.DYE, made.GLOWING_DYE, made.BLUE, made.PENCIL)
 
@@ -92,7 +93,7 @@ def rates(real, share):
         f"within {np.median(errors):.2f} px of its place on the median page, "
         f"and {max(errors):.2f} px on the worst."
     )
-    return {"alignment": Rates({}, "The real pages are the comparison's." if real else "", source, rows)}
+    return {"alignment": Rates({}, TUNED if real and real.tuned else "", source, rows)}
 
 
 def speed():
