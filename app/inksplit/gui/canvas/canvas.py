@@ -1,9 +1,10 @@
 """The mouse and keys on the page, which it passes to the tool in hand."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QEnterEvent,
@@ -41,10 +42,13 @@ class Held:
 
 
 class Canvas(View):
+    dropped = Signal()  # a drag has ended
+
     def __init__(self, desk: Desk) -> None:
         super().__init__(desk)
         self._tools: dict[str, Tool] = {tool.name: tool for tool in declared("TOOLS")}
         self._held: Held | None = None
+        self.dragged = False  # whether a drag is past its press
         self._cursor: QPointF | None = None
         self._space = False
         self.setAccessibleName("Page")
@@ -102,22 +106,25 @@ class Canvas(View):
             self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self.dragged = self._held is not None
         self._continue(event.position())
         self._hover(event.position())
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if (held := self._held) and event.button() == held.button:
             self._continue(event.position())
-            self._held = None
-            held.drag.release()
-            self.update()
+            self._end(held.drag.release)
 
     def let_go(self) -> None:
         """End a drag early."""
-        held, self._held = self._held, None
-        if held:
-            held.drag.abandon()
-            self.update()
+        if self._held:
+            self._end(self._held.drag.abandon)
+
+    def _end(self, ending: Callable[[], None]) -> None:
+        self._held, self.dragged = None, False
+        ending()
+        self.update()
+        self.dropped.emit()
 
     def _hover(self, position: QPointF | None) -> None:
         reach = self._radius() + 4

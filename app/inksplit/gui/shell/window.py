@@ -53,7 +53,8 @@ class Window(QMainWindow):
 
     def _connect(self) -> None:
         desk = self.desk
-        desk.live.changed.connect(self._follow)
+        desk.live.changed.connect(self._follow_soon)
+        self.workspace.canvas.dropped.connect(self._follow)
         desk.hand.changed.connect(self._follow)
         desk.session.refused.connect(desk.say)
         self.start.chosen.connect(desk.cases.open)
@@ -96,6 +97,11 @@ class Window(QMainWindow):
             menu.addAction(path.name.replace("&", "&&"), partial(self.desk.cases.open, path))
         if menu.isEmpty():
             menu.addAction("None yet").setEnabled(False)
+
+    def _follow_soon(self) -> None:
+        """Refreshing every command would take a third of each frame of a stroke."""
+        if not self.workspace.canvas.dragged:
+            self._follow()
 
     def _follow(self) -> None:
         session = self.desk.session
