@@ -168,7 +168,6 @@ def test_an_alignment_is_checked_three_ways_and_a_dragged_point_shows_its_error(
 
 def test_a_grey_page_opens_alone_and_says_why_it_cannot_be_separated(user, tmp_path):
     user.open(save(tmp_path / "grey.png", INFRARED))
-    paint(user)
     assert (
         "no colour" in user.panels["File"].warnings.text()
         and "add a capture" in user.window.workspace.hint.text()

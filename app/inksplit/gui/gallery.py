@@ -107,6 +107,8 @@ def offer(desk: Desk, title: str, options: list[Option]) -> None:
 
     if not (pictures := run_task(parent, title, render)):
         return
+    if all(isinstance(picture, str) for picture in pictures[1:]):
+        raise Refusal(pictures[1])
     gallery = Gallery(parent, title, options, pictures, columns)
     chosen = gallery.exec()
     gallery.deleteLater()

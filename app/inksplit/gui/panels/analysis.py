@@ -76,7 +76,7 @@ class AnalysisPanel(QWidget):
         column.addLayout(kinds)
         for widget in (self._painting, viewing, self.controls, levels, self._cleaning):
             column.addWidget(widget)
-        column.addStretch()
+        column.addStretch(1)
 
     def _level(self, name: str, value: float, gesture: object) -> None:
         levels = self.session.analysis.levels

@@ -13,6 +13,8 @@ from inksplit.gui.widgets import PROBLEM, described, plain_tip, text
 from inksplit.imaging.marks import WIDEST
 
 HINT = "padding: 3px 8px; background: palette(alternate-base); color: palette(text);"
+GREY = "This page has no colour. To tell its inks apart, add a capture: drop one on it."
+STACK = f"{GREY} If this file is a stack of bands, choose File, Use other pages as bands."
 
 
 class Workspace(QWidget):
@@ -76,6 +78,8 @@ class Workspace(QWidget):
             words, problem = view_of(self.desk.session.analysis.kind).hint(self.desk)
             if (tool := self._tools[self.desk.hand.tool]).menu == "Bench":
                 words = f"{tool.words.replace('&', '')}: {tool.tip[0].lower()}{tool.tip[1:]}."
+            elif (page := self.desk.live.ready) and len(page.source.bands) == 1:
+                words, problem = STACK if page.source.scan.pages > 1 else GREY, True
             elif self.desk.session.locked and not problem:
                 words = self.desk.session.locked
             self.hint.setText(words)
