@@ -5,11 +5,9 @@ from itertools import groupby
 import numpy as np
 
 from inksplit.engine.bands import MOST_ANALYSED
-from inksplit.engine.capture_views import Draw, draw_capture
 from inksplit.engine.captures import alignment_in_words, capture_in_words, listed
 from inksplit.report.blocks import Block, Figure, Table, Text
 from inksplit.report.figures import Figures
-from inksplit.report.pictures import Picture
 
 MOST_SHOWN = 2  # pictures of captures
 MOST_LISTED = 8  # captures with a row each; of more, neighbours that were aligned alike share one
@@ -28,14 +26,9 @@ def captures_used(figures: Figures) -> list[Block]:
         return []
     layers, shown = source.stack.layers, figures.frame(figures.box, PIXELS)
     chosen = [layers[int(index)] for index in np.unique(np.linspace(len(layers) - 1, 0, MOST_SHOWN).round())]
-
-    def picture(draw: Draw) -> Picture:
-        return shown.picture(shown.reduced(lambda box: draw(box, 1)))
-
-    panels = [(f"CAPTURE: {layer.name}", picture(draw_capture(layer))) for layer in chosen]
+    panels = [(f"CAPTURE: {layer.name}", shown.capture(layer)) for layer in chosen]
     caption = f"Aligned to the scan, and hatched where the capture does not reach. {shown.words}"
-    if any(layer.picture.brightening > 1 for layer in chosen):
-        caption += " A very dark capture is brightened evenly."
+    caption += " A dark capture is brightened evenly."
     if len(layers) < len(source.captures):
         caption += f" Of more than {MOST_ANALYSED} captures, neighbours are averaged."
     rows = [(each.name, capture_in_words(each)) for each in source.captures]
