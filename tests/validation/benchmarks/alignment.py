@@ -93,7 +93,7 @@ def rates(real, share):
         f"within {np.median(errors):.2f} px of its place on the median page, "
         f"and {max(errors):.2f} px on the worst."
     )
-    return {"alignment": Rates({}, TUNED if real and real.tuned else "", source, rows)}
+    return {"alignment": Rates({}, TUNED if real and real.about.tuned else "", source, rows)}
 
 
 def speed():
