@@ -1,4 +1,6 @@
+import gc
 import shutil
+import weakref
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +16,7 @@ from examiner import LEFT, wait_for
 from inksplit import api
 from inksplit.case.file import load_case
 from inksplit.case.samples import SAMPLES
-from inksplit.gui.launch import catch_errors
+from inksplit.gui.launch import Sweeper, catch_errors
 from inksplit.gui.table import TableDialog
 from inksplit.gui.tasks import recovery
 from inksplit.gui.tasks.recovery import abandoned
@@ -245,3 +247,13 @@ def test_recomputing_and_saving_keeps_each_old_record_once(user, talk, tmp_path)
     user.do("recompute", "save")
     kept = [entry.work.analysis.record for entry in load_case(path).history if entry.event == "superseded"]
     assert kept == [each.record for each in old.analyses if each.record]
+
+
+def test_a_page_that_was_open_at_launch_is_freed_once_it_is_closed(user, scan, request):
+    request.addfinalizer(gc.unfreeze)
+    user.open(scan)
+    page, sweeper = weakref.ref(user.session.scan), Sweeper(user.session)
+    sweeper.freeze()
+    user.do("close")
+    wait_for(lambda: sweeper.sweep() or page() is None, 10)
+    assert page() is None

@@ -6,6 +6,7 @@ import signal
 import sys
 import threading
 import traceback
+import weakref
 from pathlib import Path
 from types import TracebackType
 
@@ -16,6 +17,8 @@ from PySide6.QtWidgets import QApplication
 
 from inksplit.gui import dialogs
 from inksplit.gui.shell.window import Window
+from inksplit.gui.state.session import Session
+from inksplit.imaging.scan import Scan
 from inksplit.storage import resource
 
 LATER = ("sklearn.svm",)  # loaded while the examiner chooses a file, and not before the window
@@ -41,14 +44,35 @@ def catch_errors(window: Window) -> None:
     sys.excepthook = report
 
 
+class Sweeper:
+    """Collects garbage, passing over the libraries' objects, which last for ever and take several frames."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._frozen_page: weakref.ref[Scan] | None = None
+
+    def freeze(self) -> None:
+        gc.freeze()
+        self._frozen_page = weakref.ref(self._session.scan) if self._session.is_open else None
+
+    def sweep(self) -> None:
+        """A page that was open at the freeze would never be freed, so leaving it thaws everything once."""
+        session, frozen = self._session, self._frozen_page
+        if left := frozen and not (session.is_open and session.scan is frozen()):
+            gc.unfreeze()
+        gc.collect()
+        if left:
+            self.freeze()
+
+
 def share_the_interpreter(window: Window) -> None:
     """Keep the window's thread first in line."""
     sys.setswitchinterval(0.0005)
     cv2.setNumThreads(1)  # or a frame's drawing would queue behind a worker's strips
     # Qt's objects must be freed in the window's thread, so the collector runs only from this timer.
     gc.disable()
-    sweeper = QTimer(window, interval=2000)
-    sweeper.timeout.connect(lambda: gc.collect())
+    sweeper, sweeps = Sweeper(window.desk.session), QTimer(window, interval=2000)
+    sweeps.timeout.connect(lambda: sweeper.sweep())
 
     def load() -> None:
         for name in LATER:
@@ -63,8 +87,8 @@ def share_the_interpreter(window: Window) -> None:
                 loader.start()
         elif not loader.is_alive():
             watcher.stop()
-            gc.freeze()  # the libraries' objects last for ever, and sweeping them takes several frames
-            sweeper.start()
+            sweeper.freeze()
+            sweeps.start()
 
     watcher.timeout.connect(settle)
     watcher.start()
