@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
 from importlib import import_module
 from typing import Any, TypeVar
 
@@ -60,7 +59,6 @@ class Kind:
         return next((each for each in self.brushes if each.role == role), None)
 
 
-@cache
 def kind_of(key: str) -> Kind:
     if key not in names_in(PACKAGE):
         raise Refusal(f"There is no kind of analysis called {key}; update InkSplit to work with it.")
