@@ -56,12 +56,14 @@ def test_a_check_fails_on_other_figures_and_writes_nothing(pens, monkeypatch):
         ("about.toml", "pens.credit = ours", "about.toml could not be read"),
         ("about.toml", 'pens.credit = "ours"\npens.tund = true', "tund"),
         ("about.toml", "", "does not describe the pens"),
+        ("pens/entries.csv", HEADINGS.replace(",", ";"), "with commas between"),
+        ("pens/entries.csv", HEADINGS + "0.tif,1,2,30,40,é,blue,a\n" * 2, "not UTF-8"),
         ("pens/entries.csv", HEADINGS + "0.tif,1,2,3.5,4,a,blue,a\n" * 2, "incomplete"),
         ("pens/entries.csv", HEADINGS + "0.tif,1,2,900,40,a,blue,a\n" * 2, "does not lie within 0.tif"),
     ],
 )
 def test_a_faulty_folder_is_refused_with_the_cause(pens, name, text, cause):
-    (pens / name).write_text(text)
+    (pens / name).write_text(text, "cp1252")
     with pytest.raises(Refusal, match=cause):
         comparison.read_pens(read_folder(pens)["pens"].path)
 

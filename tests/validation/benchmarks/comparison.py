@@ -54,7 +54,12 @@ def told_apart(pairs, pen):
 
 def read_rows(folder):
     with reading(folder / "entries.csv") as file:
-        table = csv.DictReader(file.read().decode("utf-8-sig", "replace").splitlines())
+        try:
+            table = csv.DictReader(file.read().decode("utf-8-sig").splitlines())
+        except UnicodeDecodeError as error:
+            raise Refusal("entries.csv is not UTF-8 text; save it as CSV UTF-8.") from error
+    if not set(COLUMNS) <= set(table.fieldnames or ()):
+        raise Refusal(f"entries.csv must begin with {','.join(COLUMNS)}, with commas between.")
     rows = [{column: (row.get(column) or "").strip() for column in COLUMNS} for row in table]
     rows = [row for row in rows if any(row.values())]
     if len(rows) < 2 or not all(
