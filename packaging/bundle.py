@@ -20,6 +20,7 @@ EXCLUDED = [
 CODECS = (
     *("shared", "shared_cython", "imcd", "cms", "tiff", "png", "webp", "ccitt", "lerc", "pixarlog"),
     *("jpeg8", "jpegsof3", "ljpeg", "jpeg2k", "jpegxl", "jpegxr", "deflate", "zlib", "lzma", "zstd"),
+    "jpeg",  # as later releases call jpeg8
 )
 UNWANTED = re.compile(
     r"^PySide6/.*(translations/|opengl32sw)|opencv_videoio_ffmpeg|^cv2/data/.*xml"
@@ -50,7 +51,7 @@ def codecs() -> tuple[list[str], list[str]]:
     import imagecodecs
 
     present = [each.name for each in pkgutil.iter_modules(imagecodecs.__path__) if each.name.startswith("_")]
-    used = [f"imagecodecs._{name}" for name in CODECS]
+    used = [f"imagecodecs.{name}" for name in present if name[1:] in CODECS]
     return used, [f"imagecodecs.{name}" for name in present if name[1:] not in CODECS]
 
 
