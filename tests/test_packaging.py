@@ -168,9 +168,9 @@ def source():
 
 def test_each_codec_that_inksplit_calls_is_shipped():
     called = set(re.findall(r"imagecodecs(?:\.| import )(\w+_\w+)", source()))
-    shipped = {name for module in bundle["codecs"]()[0] for name in dir(import_module(module))}
+    shipped = {id(each) for module in bundle["codecs"]()[0] for each in vars(import_module(module)).values()}
     assert "cms_transform" in called
-    assert called <= shipped
+    assert not [name for name in called if id(getattr(import_module("imagecodecs"), name)) not in shipped]
 
 
 def test_everything_imports_without_what_is_left_out():
