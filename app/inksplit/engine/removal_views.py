@@ -1,5 +1,6 @@
 """The pictures of a separation."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -10,7 +11,7 @@ from inksplit.case.work import Levels
 from inksplit.engine.passes import Working
 from inksplit.engine.renderers import Renderer, TableRenderer, finished
 from inksplit.engine.sources import Source
-from inksplit.imaging.strips import in_strips
+from inksplit.imaging.strips import STRIP
 from inksplit.methods.removal.model import Recoloured
 from inksplit.methods.removal.picture import Uncovered, block_side
 
@@ -35,14 +36,8 @@ class Drawn(Renderer):
     def strips(self, progress: Progress) -> Iterator[Pixels]:
         """Block by block, since a block's floats stay in the processor's cache."""
         side = block_side(self.reach)
-
-        def in_blocks(box: Box) -> Pixels:
-            left, top, right, bottom = box
-            return np.hstack(
-                [self.render((x, top, min(x + side, right), bottom)) for x in range(left, right, side)]
-            )
-
-        return in_strips(in_blocks, (0, 0, *self.size), progress, -(-200_000 // (side * self.size[0])) * side)
+        blocks_down = math.ceil(STRIP / (side * self.size[0]))  # so that no strip cuts through a block
+        return self._in_pieces(side, blocks_down * side, progress)
 
     def render(self, box: Box, shrink: int = 1) -> Pixels:
         image, channels = self.draw(box, shrink), self.page.pixels.shape[2]

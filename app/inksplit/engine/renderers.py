@@ -48,13 +48,18 @@ class Renderer(ABC):
         if not self.margin:
             return in_strips(self.render, (0, 0, *self.size), progress)
         side = max(PIECE, 4 * self.margin)
+        # A whole strip with its margin would fill the memory.
+        return self._in_pieces(2 * side, side, progress)
 
-        def in_pieces(box: Box) -> Pixels:  # a whole strip with its margin would fill the memory
+    def _in_pieces(self, width: int, rows: int, progress: Progress) -> Iterator[Pixels]:
+        """Strips of at least so many `rows`, each rendered in pieces of this `width`."""
+
+        def strip(box: Box) -> Pixels:
             left, top, right, bottom = box
-            pieces = [(x, top, min(x + 2 * side, right), bottom) for x in range(left, right, 2 * side)]
+            pieces = [(x, top, min(x + width, right), bottom) for x in range(left, right, width)]
             return np.hstack([self.render(piece) for piece in pieces])
 
-        return in_strips(in_pieces, (0, 0, *self.size), progress, side)
+        return in_strips(strip, (0, 0, *self.size), progress, rows)
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ import numpy as np
 from inksplit.basics import Array, Box, Progress
 
 CORES = min(os.cpu_count() or 1, 16)
+STRIP = 200_000  # pixels in a strip, unless it must be taller
 
 
 def in_strips(
@@ -17,7 +18,7 @@ def in_strips(
 ) -> Iterator[Array]:
     """`render` of each strip of `box`, from the top. A strip has at `least` so many rows."""
     left, top, right, bottom = box
-    rows = max(200_000 // (right - left), least)
+    rows = max(STRIP // (right - left), least)
     with ThreadPoolExecutor(CORES) as pool:
         ahead: deque[Future[Array]] = deque()
         for y in range(top, bottom, rows):
